@@ -1,0 +1,54 @@
+"""The `yazses` command. Modules here defer heavy imports, so that `--help` and `toggle` stay quick."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from yazses import __version__
+from yazses.core.errors import YazsesError
+
+# Command name -> the module in this package that defines it under that name.
+COMMANDS = {
+    **dict.fromkeys(("status", "press", "release", "toggle", "cancel", "again", "quit"), "remote"),
+    "inject": "inject",
+    "transcribe": "transcribe",
+    "text": "text",
+    "models": "models",
+    "contract": "contract",
+    "bench": "bench",
+    "doctor": "doctor",
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(cls=LazyGroup, invoke_without_command=True)
+@click.version_option(__version__)
+@click.pass_context
+def yazses(ctx: click.Context) -> None:
+    """Offline dictation: hold a key, speak, release. With no command, runs the tray app."""
+    if ctx.invoked_subcommand is None:
+        import_module(f"{__name__}.app").run()
+
+
+def main() -> None:
+    try:
+        sys.exit(yazses(prog_name="yazses", standalone_mode=False))
+    except click.ClickException as error:
+        message, status = error.format_message(), error.exit_code
+    except YazsesError as error:
+        message, status = str(error), error.exit_status
+    except click.Abort:
+        message, status = "interrupted", 130
+    click.echo(f"yazses: {message}", err=True)
+    sys.exit(status)

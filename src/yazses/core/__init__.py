@@ -1,0 +1,1 @@
+"""Pure behaviour and shared types: no clock, device or thread."""

@@ -1,0 +1,118 @@
+"""The parts that the engine drives, as Protocols, and the values that cross to and from them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from yazses.core.errors import YazsesError
+from yazses.core.transcript import Hints, Transcript
+
+# "other" is any further key or mouse button. Which one is never reported.
+KeyRole = Literal["dictate", "command", "escape", "other"]
+TypingMethod = Literal["auto", "type", "paste", "clipboard"]
+
+
+class Hotkeys(Protocol):
+    """Reports what the person presses, never what the typist sends."""
+
+    def listen(self, keys: Mapping[KeyRole, str], on_key: Callable[[KeyRole, bool], None]) -> None:
+        """Call `on_key(role, down)` from any thread. A later call replaces the keys. Raises SetupError."""
+
+    def is_down(self, role: KeyRole) -> bool | None:
+        """The key's real state, to notice a lost release. None where the platform cannot tell."""
+
+    def capture(self, on_name: Callable[[str], None] | None) -> bool:
+        """Report the next key or chord by name and not as a role; None stops. False if unsupported."""
+
+    def close(self) -> None: ...
+
+
+class Focus(Struct, frozen=True):
+    """The window that would receive text. Fields that the platform hides keep their defaults."""
+
+    window: str = ""
+    app: str = ""  # lower case: window class, executable name or bundle id
+    terminal: bool = False
+    secure: bool = False  # a password field
+
+
+class NotDeliveredError(YazsesError):
+    """Text or keys did not all arrive. The message says why and never quotes the text."""
+
+
+class Typist(Protocol):
+    """Calls block, and all but `focus` come from one thread at a time."""
+
+    def focus(self) -> Focus: ...
+
+    def type_text(self, text: str, target: Focus, method: TypingMethod = "auto") -> None:
+        """Put `text` in `target` exactly. Raises NotDeliveredError, as when focus has left `target`."""
+
+    def press(self, chords: Sequence[str], target: Focus) -> None:
+        """Tap each chord, such as "ctrl+shift+z" or "backspace". Raises NotDeliveredError."""
+
+    def copy(self, text: str) -> None:
+        """Leave `text` on the clipboard."""
+
+    def close(self) -> None: ...
+
+
+class ModelReady(Struct, frozen=True):
+    model: str
+    device: str  # "cpu" or "cuda"
+
+
+class ModelDownloading(Struct, frozen=True):
+    done: int  # bytes
+    total: int
+
+
+class ModelFailed(Struct, frozen=True):
+    """The model cannot be loaded. Every open and later take ends in `RecognitionFailed`."""
+
+    message: str
+
+
+class WordsSoFar(Struct, frozen=True):
+    take: int
+    text: str
+
+
+class Recognized(Struct, frozen=True):
+    take: int
+    transcript: Transcript
+    stages_ms: dict[str, float]  # where the time after `finish` went
+
+
+class RecognitionFailed(Struct, frozen=True):
+    take: int
+    message: str
+    text: str = ""  # the words that were recognised before the failure
+
+
+RecognizerEvent = ModelReady | ModelDownloading | ModelFailed | WordsSoFar | Recognized | RecognitionFailed
+
+
+class Recognizer(Protocol):
+    """Recognises takes while they are spoken. No call blocks, and takes may begin while the model loads.
+
+    A finished take ends in exactly one `Recognized` or `RecognitionFailed`, in the order of finishing.
+    A recognizer that dies or hangs is restarted and given the same audio again.
+    """
+
+    @property
+    def pid(self) -> int | None: ...
+
+    def begin(self, take: int, hints: Hints) -> None: ...
+
+    def feed(self, take: int, pcm: bytes) -> None: ...
+
+    def release(self, take: int) -> None:
+        """The key is up: start the last pass now, though a little more audio may follow."""
+
+    def finish(self, take: int) -> None: ...
+
+    def cancel(self, take: int) -> None: ...
+
+    def close(self) -> None: ...

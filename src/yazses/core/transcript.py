@@ -1,0 +1,44 @@
+"""What the recognizer is asked and what it answers."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+SAMPLE_RATE = 16_000  # all audio between modules is mono 16-bit PCM at this rate
+AUTO = "auto"
+
+
+class ModelOptions(Struct, frozen=True):
+    model: str  # a built-in name, a CTranslate2 folder or a repository id
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    compute_type: str = "int8"
+    cpu_threads: int = 0  # 0: chosen from the machine
+
+
+class Hints(Struct, frozen=True):
+    language: str = "en"  # a Whisper code, or AUTO
+    languages: tuple[str, ...] = ()  # what AUTO chooses among; empty means any
+    previous_language: str | None = None  # what AUTO keeps for a short or doubtful clip
+    prompt: str = ""
+    translate: bool = False
+
+
+class Token(Struct, frozen=True):
+    text: str
+    confidence: float  # the model's probability, 0 to 1
+
+
+class Segment(Struct, frozen=True):
+    start: float  # seconds from the start of the audio, where speech was heard
+    end: float
+    text: str  # with the space, if any, that separates it from the segment before
+    tokens: tuple[Token, ...]
+
+
+class Transcript(Struct, frozen=True):
+    text: str  # empty when there was no speech
+    segments: tuple[Segment, ...]
+    duration: float  # seconds of audio
+    language_hint: str  # the `Hints.language` that the recognizer used
+    language: str  # the spoken language
+    language_score: float  # the model's probability for `language`, 0 to 1

@@ -1,0 +1,1 @@
+"""Models, and turning speech into text with them."""
