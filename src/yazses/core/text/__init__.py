@@ -1,0 +1,1 @@
+"""What happens to recognised words before they are typed. `pipeline` is the way in."""
