@@ -1,0 +1,26 @@
+"""The models that have a short name."""
+
+from typing import NamedTuple
+
+
+class ModelInfo(NamedTuple):
+    download_mb: int
+    disk_mb: int
+    multilingual: bool
+    note: str
+
+
+BUILT_IN = {
+    "tiny.en": ModelInfo(151, 43, False, "For very slow machines"),
+    "tiny": ModelInfo(151, 43, True, "For very slow machines; weak outside English"),
+    "base.en": ModelInfo(290, 79, False, "Quick on any machine"),
+    "base": ModelInfo(290, 79, True, "Quick on any machine; weak outside English"),
+    "small.en": ModelInfo(967, 251, False, "The best balance for English"),
+    "small": ModelInfo(967, 251, True, "The best balance for several languages"),
+    "medium": ModelInfo(3056, 780, True, "More accurate; needs a fast machine"),
+    "large-v3-turbo": ModelInfo(1618, 820, True, "The most accurate; best with a GPU"),
+}
+
+
+def source_repository(name: str) -> str:
+    return f"openai/whisper-{name}"
