@@ -1,0 +1,49 @@
+"""The hotkey, typing, clipboard and focus of the desktop that this process runs on."""
+
+import os
+import sys
+from importlib import import_module
+from typing import cast
+
+from yazses.core.errors import SetupError
+from yazses.core.keys import parse_hotkey
+from yazses.core.ports import Hotkeys, Typist
+from yazses.desktop.ports import Description, Platform
+from yazses.desktop.typist import DesktopTypist
+
+
+def open_hotkeys(evdev: bool = False) -> Hotkeys:
+    """With `evdev`, Linux reads the input devices itself, which needs the `input` group."""
+    if evdev and sys.platform == "linux":
+        from yazses.desktop.linux.evdev import EvdevHotkeys
+
+        return EvdevHotkeys()
+    return _platform().open_hotkeys()
+
+
+def open_typist() -> Typist:
+    platform = _platform()
+    return DesktopTypist(platform.open_keyboard(), platform.open_clipboard())
+
+
+def describe(key: str, evdev: bool = False) -> Description:
+    """The methods that would be used with `key` as the hotkey. Raises SetupError with no display."""
+    description = _platform().describe(parse_hotkey(key))
+    if evdev and sys.platform == "linux":
+        from yazses.desktop.linux.evdev import describe_with_evdev
+
+        return describe_with_evdev(description)
+    return description
+
+
+def _platform() -> Platform:
+    name = {"win32": "windows", "darwin": "macos"}.get(sys.platform) or _display_server()
+    return cast(Platform, import_module(f"{__name__}.{name}"))
+
+
+def _display_server() -> str:
+    if os.environ.get("WAYLAND_DISPLAY"):
+        return "wayland"
+    if os.environ.get("DISPLAY"):
+        return "x11"
+    raise SetupError("there is no display; run this in a desktop session, or set DISPLAY or WAYLAND_DISPLAY")

@@ -1,0 +1,86 @@
+"""What a platform provides, so that the shared typist can do the rest."""
+
+from typing import Protocol
+
+from msgspec import Struct
+
+from yazses.core.keys import Chord
+from yazses.core.ports import Focus, Hotkeys
+
+NO_WINDOW = Focus(window="none")  # the platform knows that keys would reach nobody
+
+
+class Keyboard(Protocol):
+    """Sends keys, and never leaves one down. Any call but `focus` may raise NotDeliveredError."""
+
+    burst: int  # characters or chords that are sent between two looks at the focus
+    paste_from: int  # the length from which a paste lands sooner than keys
+
+    def focus(self) -> Focus:
+        """Safe from any thread. The typist fills in `terminal` for the apps that it knows."""
+
+    def prepare(self, target: Focus) -> None:
+        """Called before each text or command. Raises NotDeliveredError if `target` would refuse input."""
+
+    def keys_held(self) -> bool:
+        """Whether the person holds a key that would change ours, such as Ctrl."""
+
+    def can_type(self, text: str) -> bool:
+        """Whether `type` would give exactly `text`, which has no line break or tab."""
+
+    def type(self, text: str) -> None: ...
+
+    def tap(self, chord: Chord) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Clipboard(Protocol):
+    """Calls come from one thread at a time."""
+
+    def copy(self, text: str) -> None:
+        """Leave `text` there for good, and forget what `lend` saved."""
+
+    def lend(self, text: str, target: Focus, quick: bool) -> Chord | None:
+        """Save every format, offer `text` out of clipboard history, and return the keys that paste it.
+
+        None, with nothing changed, if the contents cannot be saved; with `quick`, also if saving would
+        be slow. While an earlier loan is still on the clipboard, what that one saved stays saved.
+        """
+
+    def wait_read(self, timeout: float) -> bool:
+        """Whether the target has read the lent text, waiting up to `timeout` seconds for it."""
+
+    def restore(self) -> None:
+        """Put back what was saved, unless somebody has copied something since."""
+
+    def close(self) -> None: ...
+
+
+class Method(Struct, frozen=True):
+    name: str  # for people to read: "X11 raw key events"
+    works: bool = True  # False: it needs the person to follow `advice` first
+    advice: str = ""  # plain text, which may hold lines to copy into a configuration file
+
+
+class Description(Struct, frozen=True):
+    """How this desktop is driven, for first run and `doctor`."""
+
+    desktop: str  # "X11", "Wayland (sway)", "Windows", "macOS"
+    hotkey: Method
+    typing: Method
+    overlay_safe: bool = True  # a window can be shown without taking the focus
+    key: str = ""  # what to hold, for people to read, where the desktop cannot use the configured key
+
+
+class Platform(Protocol):
+    """A subpackage of `desktop`. Its `open_` functions raise SetupError."""
+
+    def open_hotkeys(self) -> Hotkeys: ...
+
+    def open_keyboard(self) -> Keyboard: ...
+
+    def open_clipboard(self) -> Clipboard: ...
+
+    def describe(self, key: Chord) -> Description:
+        """Probe without prompting the person."""

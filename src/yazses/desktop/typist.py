@@ -1,0 +1,148 @@
+"""The typing policy of every platform: when to wait, type or paste, and when the clipboard comes back."""
+
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from threading import Event, Thread
+
+from msgspec.structs import replace
+
+from yazses.core.keys import parse_chord
+from yazses.core.ports import Focus, NotDeliveredError, TypingMethod
+from yazses.desktop.ports import NO_WINDOW, Clipboard, Keyboard
+from yazses.desktop.terminals import is_terminal
+
+MAX_CHARACTERS = 1_000_000
+KEYS_UP_TIMEOUT_S = 10.0
+READ_TIMEOUT_S = 3.0
+REREAD_S = 0.3  # browsers read the clipboard several times for one paste
+_POLL_S = 0.002
+
+# A terminal would act on these, and Escape could end the bracket that keeps a paste from running.
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# As keys, these would send a message, run a command or move the focus. Shift+Enter is no safer:
+# terminals take it for Enter.
+_NEVER_A_KEY = re.compile(r"[\n\t\u2028\u2029]")
+
+
+class DesktopTypist:
+    def __init__(self, keyboard: Keyboard, clipboard: Clipboard) -> None:
+        self._keyboard = keyboard
+        self._clipboard = clipboard
+        self._restorer: Thread | None = None
+        self._stop_waiting = Event()
+
+    def focus(self) -> Focus:
+        focus = self._keyboard.focus()
+        return replace(focus, terminal=True) if is_terminal(focus.app) else focus
+
+    def type_text(self, text: str, target: Focus, method: TypingMethod = "auto") -> None:
+        text = _checked(text)
+        if not text:
+            return
+        if method == "clipboard":
+            self.copy(text)
+            return
+        try:
+            self._keyboard.prepare(target)
+        except NotDeliveredError as error:
+            self.copy(text)
+            raise NotDeliveredError(f"{error}; the text is on the clipboard") from error
+        self._wait_until_ready(target)
+        typeable = self._typeable(text)
+        long = len(text) >= self._keyboard.paste_from
+        wants_paste = method == "paste" or (method == "auto" and long)
+        if (wants_paste or not typeable) and self._paste(text, target, quick=typeable and method == "auto"):
+            return
+        for start in range(0, len(text), self._keyboard.burst):
+            burst = text[start : start + self._keyboard.burst]
+            self._wait_until_ready(target, partly_typed=start > 0)
+            # Asked for each burst, since Caps Lock or the layout can change meanwhile.
+            if not self._typeable(burst):
+                self._paste_or_fail(text[start:], target)
+                return
+            self._keyboard.type(burst)
+
+    def press(self, chords: Sequence[str], target: Focus) -> None:
+        parsed = [parse_chord(chord) for chord in chords]
+        self._keyboard.prepare(target)
+        self._settle()  # a spoken "paste" means the person's own clipboard
+        for index, chord in enumerate(parsed):
+            if index % self._keyboard.burst == 0:
+                self._wait_until_ready(target)
+            self._keyboard.tap(chord)
+
+    def copy(self, text: str) -> None:
+        self._settle()
+        self._clipboard.copy(text)
+
+    def close(self) -> None:
+        self._settle()
+        self._keyboard.close()
+        self._clipboard.close()
+
+    def _typeable(self, text: str) -> bool:
+        return not _NEVER_A_KEY.search(text) and self._keyboard.can_type(text)
+
+    def _wait_until_ready(self, target: Focus, partly_typed: bool = False) -> None:
+        outcome = "only a part of the text was typed" if partly_typed else "nothing was typed"
+        deadline = time.monotonic() + KEYS_UP_TIMEOUT_S
+        while self._keyboard.keys_held():
+            if time.monotonic() > deadline:
+                raise NotDeliveredError(f"a key stayed down, so {outcome}")
+            time.sleep(_POLL_S)
+        window = self._keyboard.focus().window
+        if window == NO_WINDOW.window:
+            raise NotDeliveredError(f"no window has the focus, so {outcome}")
+        if window != target.window:
+            raise NotDeliveredError(f"the focus moved to another window, so {outcome}")
+
+    def _paste_or_fail(self, text: str, target: Focus) -> None:
+        if not self._paste(text, target, quick=False):
+            raise NotDeliveredError("this text has to be pasted, and the clipboard could not be saved first")
+
+    def _paste(self, text: str, target: Focus, quick: bool) -> bool:
+        """False, with nothing sent, if the clipboard could not be borrowed."""
+        self._settle()
+        keys = self._clipboard.lend(text, target, quick)
+        if keys is None:
+            return False
+        try:
+            self._wait_until_ready(target)
+            self._keyboard.tap(keys)
+        except BaseException:
+            self._clipboard.restore()
+            raise
+        read = self._clipboard.wait_read(READ_TIMEOUT_S)
+        self._stop_waiting.clear()
+        self._restorer = Thread(target=self._restore_once_read, name="clipboard-restore", daemon=True)
+        self._restorer.start()
+        if not read:
+            raise NotDeliveredError("the window has not taken the text, which is on the clipboard")
+        return True
+
+    def _restore_once_read(self) -> None:
+        """Never on a timer: a stalled window would wake up and paste the old clipboard."""
+        with suppress(NotDeliveredError):  # the desktop is gone, and its clipboard with it
+            while not self._clipboard.wait_read(0.1):
+                if self._stop_waiting.is_set():
+                    return
+            time.sleep(REREAD_S)
+            self._clipboard.restore()
+
+    def _settle(self) -> None:
+        """Let the last paste end. One that was never read stays on the clipboard."""
+        if self._restorer:
+            self._stop_waiting.set()
+            self._restorer.join()
+            self._restorer = None
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise NotDeliveredError(f"the text is longer than {MAX_CHARACTERS:,} characters; send it in parts")
+    text = re.sub(r"\r\n?", "\n", text)
+    if found := _NOT_TEXT.search(text):
+        raise NotDeliveredError(f"U+{ord(found[0]):04X} is not text and cannot be typed; remove it")
+    return text
