@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from yazses.core.errors import YazsesError
+from yazses.core.gate import Frame
 from yazses.core.transcript import Hints, Transcript
 
 # "other" is any further key or mouse button. Which one is never reported.
@@ -26,6 +27,25 @@ class Hotkeys(Protocol):
         """Report the next key or chord by name and not as a role; None stops. False if unsupported."""
 
     def close(self) -> None: ...
+
+
+class Sound(Struct, frozen=True):
+    pcm: bytes
+    frames: tuple[Frame, ...]  # one for each `gate.FRAME_MS` of `pcm`
+
+
+class MicrophoneLost(Struct, frozen=True):
+    message: str
+
+
+class Microphone(Protocol):
+    def record(
+        self, preferred: Sequence[str], on_event: Callable[[Sound | MicrophoneLost], None]
+    ) -> Callable[[], None]:
+        """Open the first connected of `preferred`, else the default; return the call that closes it.
+
+        Neither call blocks. Events come from another thread, and a few may follow the closing.
+        """
 
 
 class Focus(Struct, frozen=True):

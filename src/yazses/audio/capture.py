@@ -1,0 +1,84 @@
+"""The microphone, open only while it is being recorded."""
+
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yazses.audio import devices, portaudio
+from yazses.audio.frames import Framer
+from yazses.core.errors import SetupError
+from yazses.core.gate import FRAME_MS
+from yazses.core.ports import MicrophoneLost, Sound
+
+# The device's buffer. PortAudio delivers about a quarter of it at a time, which is the delay at release.
+_BUFFER_S = 0.04
+
+_Blocks = queue.SimpleQueue[NDArray[np.float32] | None]
+
+
+class SystemMicrophone:
+    """Each recording has its own thread, since opening or closing a stream can hang."""
+
+    def record(
+        self, preferred: Sequence[str], on_event: Callable[[Sound | MicrophoneLost], None]
+    ) -> Callable[[], None]:
+        blocks, closed = _Blocks(), threading.Event()
+
+        def run() -> None:
+            try:
+                _capture(preferred, blocks, on_event)
+                problem = "The microphone was disconnected: check its cable and the sound server."
+            except SetupError as error:
+                problem = str(error)
+            if not closed.is_set():
+                on_event(MicrophoneLost(problem))
+
+        def close() -> None:
+            closed.set()
+            blocks.put(None)
+
+        threading.Thread(target=run, name="microphone", daemon=True).start()
+        return close
+
+
+def _capture(preferred: Sequence[str], blocks: _Blocks, on_sound: Callable[[Sound], None]) -> None:
+    failures = (portaudio.library().PortAudioError, ValueError)
+    with ExitStack() as cleanup:
+        # A device that was plugged in or out since PortAudio started shows only after a refresh.
+        for refresh, choice in ((False, preferred), (True, preferred), (False, ())):
+            try:
+                if refresh:
+                    portaudio.refresh_devices()
+                stream = cleanup.enter_context(portaudio.running(lambda: _open(choice, blocks)))  # noqa: B023
+                break
+            except failures:
+                continue
+        else:
+            raise SetupError("No microphone could be opened: connect one, or start the sound server.")
+        framer = Framer(int(stream.samplerate))
+        while (block := blocks.get()) is not None:
+            if (sound := framer.push(block)).frames:
+                on_sound(sound)
+    if preferred:
+        portaudio.refresh_devices()  # so that the next dictation finds a favourite that has come back
+
+
+def _open(preferred: Sequence[str], blocks: _Blocks) -> Any:
+    sounddevice = portaudio.library()
+    device = devices.select(preferred)
+    rate = int(sounddevice.query_devices(device, "input")["default_samplerate"])
+    return sounddevice.InputStream(
+        device=device,
+        samplerate=rate,
+        channels=1,  # the others of an audio interface may carry music
+        dtype="float32",
+        blocksize=rate * FRAME_MS // 1000,
+        latency=_BUFFER_S,
+        callback=lambda samples, *_: blocks.put(samples[:, 0].copy()),
+        finished_callback=lambda: blocks.put(None),
+    )

@@ -1,0 +1,71 @@
+"""Microphones by name. An index is never kept, because a replug changes it."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+
+from yazses.audio import portaudio
+
+_PULSE = "pulse"
+
+
+def microphone_names() -> list[str]:
+    """What is connected now. Can block, so not for the UI thread."""
+    if sources := _sound_server_sources():
+        return list(sources)
+    portaudio.refresh_devices()
+    return list(_portaudio_inputs())
+
+
+def select(preferred: Sequence[str]) -> int | None:
+    """PortAudio's device for the first connected of `preferred`; None is the system's default."""
+    if _chosen_source_is_ours:
+        os.environ.pop("PULSE_SOURCE", None)
+    if not preferred:
+        return None
+    inputs, sources = _portaudio_inputs(), _sound_server_sources()
+    name = _first_match(preferred, [*sources, *inputs])
+    if name in sources:
+        os.environ["PULSE_SOURCE"] = sources[name]  # read by ALSA's pulse plugin as the stream opens
+        return inputs.get(_PULSE)
+    return inputs.get(name)
+
+
+_chosen_source_is_ours = "PULSE_SOURCE" not in os.environ
+
+
+def _first_match(preferred: Iterable[str], names: Sequence[str]) -> str:
+    for wanted in map(str.casefold, preferred):
+        if matches := [name for name in names if wanted in name.casefold()]:
+            return min(matches, key=len)
+    return ""
+
+
+def _portaudio_inputs() -> dict[str, int]:
+    """Windows lists each device once per audio API; the first listing stands for it."""
+    inputs: dict[str, int] = {}
+    for device in portaudio.library().query_devices():
+        if device["max_input_channels"]:
+            inputs.setdefault(device["name"], device["index"])
+    return inputs
+
+
+def _sound_server_sources() -> dict[str, str]:
+    """Description -> name. Under PulseAudio or PipeWire, PortAudio sees the server and not its microphones."""
+    if sys.platform != "linux":
+        return {}
+    try:
+        listing = subprocess.run(
+            ["pactl", "--format=json", "list", "sources"], capture_output=True, timeout=2
+        )
+        sources = json.loads(listing.stdout)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return {}
+    return {
+        # pactl 16 prints "(null)" for a description that is not ASCII.
+        source["name"] if source["description"] == "(null)" else source["description"]: source["name"]
+        for source in sources
+        if not source["name"].endswith(".monitor")
+    }

@@ -1,0 +1,40 @@
+"""Cuts a stream of samples into the frames that the gate reads."""
+
+import numpy as np
+import soxr
+import webrtcvad
+from numpy.typing import NDArray
+
+from yazses.core.gate import DIGITAL_SILENCE_DB, FRAME_MS, Frame
+from yazses.core.ports import Sound
+from yazses.core.transcript import SAMPLE_RATE
+
+FRAME_SAMPLES = SAMPLE_RATE * FRAME_MS // 1000
+_FULL_SCALE = 32768
+_MOST_PERMISSIVE = 0
+
+
+class Framer:
+    """Holds the resampler's and the detector's state, so each recording needs its own."""
+
+    def __init__(self, rate: int = SAMPLE_RATE) -> None:
+        self._resampler = (
+            soxr.ResampleStream(rate, SAMPLE_RATE, 1, "float32") if rate != SAMPLE_RATE else None
+        )
+        self._detector = webrtcvad.Vad(_MOST_PERMISSIVE)
+        self._remainder = np.empty(0, np.float32)
+
+    def push(self, samples: NDArray[np.float32]) -> Sound:
+        """The whole frames that `samples` completes. The detector accepts no other length."""
+        if self._resampler:
+            samples = self._resampler.resample_chunk(samples)
+        samples = np.concatenate((self._remainder, samples))
+        whole = len(samples) - len(samples) % FRAME_SAMPLES
+        self._remainder = samples[whole:]
+        scaled = np.clip(np.rint(samples[:whole] * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1)
+        rows = scaled.reshape(-1, FRAME_SAMPLES)
+        power = np.maximum(np.square(rows / _FULL_SCALE).mean(axis=1), 1e-12)
+        levels = np.maximum(10 * np.log10(power), DIGITAL_SILENCE_DB).tolist()
+        pcm = rows.astype("<i2")
+        flags = (self._detector.is_speech(row.tobytes(), SAMPLE_RATE) for row in pcm)
+        return Sound(pcm.tobytes(), tuple(map(Frame, flags, levels)))

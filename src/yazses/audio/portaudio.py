@@ -1,0 +1,55 @@
+"""Shared use of PortAudio, which is not thread-safe and lists devices only when it starts."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from yazses.core.errors import SetupError
+
+_PATIENCE_S = 2  # closing a stream can hang for ever, which must not block the next one
+
+_lock = threading.Lock()
+_streams: set[object] = set()
+
+
+def library() -> Any:
+    """The `sounddevice` module. Importing it starts PortAudio, which takes a moment."""
+    try:
+        import sounddevice
+    except OSError:
+        raise SetupError("PortAudio is missing: install it (sudo apt-get install libportaudio2)") from None
+    return sounddevice
+
+
+@contextmanager
+def _turn() -> Iterator[bool]:
+    alone = _lock.acquire(timeout=_PATIENCE_S)
+    try:
+        yield alone
+    finally:
+        if alone:
+            _lock.release()
+
+
+@contextmanager
+def running(open_stream: Callable[[], Any]) -> Iterator[Any]:
+    """Open and start a stream, and close it afterwards. Both ends can block: never on the UI thread."""
+    with _turn():
+        stream = open_stream()
+        _streams.add(stream)
+    try:
+        stream.start()
+        yield stream
+    finally:
+        with _turn():
+            stream.close()
+            _streams.discard(stream)
+
+
+def refresh_devices() -> None:
+    """Notice what has been plugged in. That would end every stream, so it is skipped while one is open."""
+    with _turn() as alone:
+        if alone and not _streams:
+            library()._terminate()
+            library()._initialize()

@@ -1,0 +1,45 @@
+"""The settings as a flat list, and the registry of features that can be switched off."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any, get_args
+
+from msgspec import Struct, structs
+
+from yazses.config.settings import Settings
+
+
+class Field(Struct, frozen=True):
+    key: str  # dotted, such as "stt.model"
+    title: str
+    description: str
+    annotation: Any  # `Annotated[type, Meta]`; the Meta holds any bounds
+    default: Any
+
+
+class Feature(Struct, frozen=True):
+    """A capability with its own switch."""
+
+    key: str
+    title: str
+    description: str
+    default: bool
+
+
+def fields(section: type[Struct] = Settings, prefix: str = "") -> Iterator[Field]:
+    """Each setting of `section` and of the sections inside it, in order."""
+    for field in structs.fields(section):
+        if isinstance(field.default, Struct):
+            yield from fields(type(field.default), f"{prefix}{field.name}.")
+        else:
+            meta = get_args(field.type)[1]
+            yield Field(prefix + field.name, meta.title, meta.description, field.type, field.default)
+
+
+def features() -> list[Feature]:
+    switches = (field for field in fields() if isinstance(field.default, bool))
+    return [Feature(field.key, field.title, field.description, field.default) for field in switches]
+
+
+def value_of(settings: Settings, key: str) -> Any:
+    return reduce(getattr, key.split("."), settings)

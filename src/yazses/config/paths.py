@@ -1,0 +1,28 @@
+"""Where the user's files are."""
+
+from pathlib import Path
+
+import platformdirs
+
+_FOLDERS = platformdirs.PlatformDirs("yazses", appauthor=False)
+
+
+def config_file() -> Path:
+    return _FOLDERS.user_config_path / "config.toml"
+
+
+def data_folder() -> Path:
+    return _FOLDERS.user_data_path
+
+
+def state_folder() -> Path:
+    return _FOLDERS.user_state_path
+
+
+def recordings_folder() -> Path:
+    """Audio that has not become text yet."""
+    return state_folder() / "recordings"
+
+
+def runtime_folder() -> Path:
+    return _FOLDERS.user_runtime_path
