@@ -1,0 +1,173 @@
+import os
+import random
+import socket
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.support.recordings import AUDIO, encode, speech
+from yazses.audio import files
+from yazses.audio.files import UnreadableRecordingError, open_recording, read_pcm
+
+WORDS = speech("garden")
+SILENCE = np.zeros_like(WORDS)
+FORMATS = {
+    "phone.wav": {"codec": "pcm_mulaw", "rate": 8000},
+    "plain.wav": {"rate": 44_100},
+    "24-bit.wav": {"codec": "pcm_s24le", "rate": 96_000},
+    "float.wav": {"codec": "pcm_f32le", "rate": 48_000},
+    "a.aiff": {"codec": "pcm_s16be", "rate": 22_050},
+    "a.flac": {"codec": "flac", "rate": 88_200},
+    "a.mp3": {"codec": "libmp3lame", "rate": 44_100},
+    "a.m4a": {"codec": "aac", "rate": 44_100, "movflags": "faststart"},
+    "a.ogg": {"codec": "flac"},
+    "a.opus": {"codec": "libopus", "rate": 48_000},
+    "a.webm": {"codec": "libopus", "rate": 48_000},
+    "longer picture.mp4": {"codec": "aac", "rate": 48_000, "video_seconds": 12, "movflags": "faststart"},
+    "longer picture.mkv": {"codec": "flac", "video_seconds": 12},
+}
+
+
+def read(path):
+    return np.frombuffer(read_pcm(path), "<i2") / 32768
+
+
+def loudness(samples):
+    """The level of each quarter second: lossy codecs keep that, and not the waveform."""
+    return np.sqrt(np.square(samples[:128_000]).reshape(-1, 4000).mean(axis=1))
+
+
+def sounds_like(samples, expected=WORDS):
+    return np.allclose(loudness(samples), loudness(expected), atol=0.25 * loudness(expected).max())
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_gives_the_same_sound(tmp_path, name):
+    samples = read(encode(tmp_path / name, [WORDS, WORDS], **FORMATS[name]))
+    assert len(samples) == pytest.approx(len(WORDS), abs=1600)
+    assert sounds_like(samples)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_cut_off_file_gives_what_it_has_and_says_so(tmp_path, name):
+    path = encode(tmp_path / name, [WORDS], **FORMATS[name])
+    os.truncate(path, path.stat().st_size * 6 // 10)
+    with open_recording(path) as recording:
+        assert 2 * 32_000 < sum(map(len, recording.blocks())) < 7 * 32_000
+    assert "cut off after" in recording.problem
+
+
+@pytest.mark.parametrize(
+    "channels",
+    [[WORDS, SILENCE], [SILENCE, WORDS], [WORDS, -WORDS], [SILENCE] * 3 + [WORDS] + [SILENCE] * 2],
+    ids=["right dead", "left dead", "inverted", "one of six"],
+)
+def test_speech_keeps_its_level_whatever_the_other_channels_hold(tmp_path, channels):
+    assert np.allclose(np.abs(read(encode(tmp_path / "a.wav", channels))), np.abs(WORDS), atol=1e-3)
+
+
+def test_a_quiet_speaker_on_another_channel_is_kept(tmp_path):
+    turns = [np.concatenate([WORDS, SILENCE]), np.concatenate([SILENCE, WORDS / 20])]
+    assert sounds_like(read(encode(tmp_path / "a.wav", turns))[len(WORDS) :], WORDS / 20)
+
+
+def test_sound_that_starts_late_keeps_its_place_in_the_video(tmp_path):
+    samples = read(encode(tmp_path / "a.mkv", [WORDS], "flac", video_seconds=12, sound_starts=3))
+    assert not samples[:48_000].any()
+    assert sounds_like(samples[48_000:])
+
+
+def test_joined_recordings_may_change_rate_and_layout(tmp_path):
+    first = encode(tmp_path / "1.mp3", [WORDS], "libmp3lame", 32_000, write_xing="0")
+    second = encode(tmp_path / "2.mp3", [WORDS, WORDS], "libmp3lame", 48_000, write_xing="0")
+    (tmp_path / "both.mp3").write_bytes(second.read_bytes() + first.read_bytes())
+    assert len(read(tmp_path / "both.mp3")) == pytest.approx(2 * len(WORDS), abs=4000)
+
+
+def test_a_wav_written_to_a_pipe_is_whole(tmp_path):
+    path = encode(tmp_path / "a.wav", [WORDS])
+    data = bytearray(path.read_bytes())
+    for size_at in (4, data.index(b"data") + 4):
+        data[size_at : size_at + 4] = b"\xff\xff\xff\x7f"
+    path.write_bytes(data)
+    assert sounds_like(read(path))
+
+
+@pytest.mark.parametrize(
+    "name", ["concat:a.flac", "100% b%02d.flac", "WRONG.MP3", "none", "caf\udce9\n.flac"]
+)
+def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path(name).write_bytes((AUDIO / "garden.flac").read_bytes())
+    assert sounds_like(read(Path(name)))
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (lambda path: None, "No such file"),
+        (Path.touch, "empty"),
+        (Path.mkdir, "not a file"),
+        (lambda path: os.mkfifo(path), "not a file"),
+        (lambda path: path.write_text("Dear diary\n" * 500), "not audio"),
+        (lambda path: path.write_bytes(encode(path, [WORDS]).read_bytes()[:20]), "cut off"),
+        (lambda path: path.write_bytes(encode(path, [WORDS]).read_bytes()[:78]), "no audio"),
+        (lambda path: path.write_bytes(b"P5 1 1 255 \0"), "audio"),
+    ],
+)
+def test_what_is_not_a_recording_is_refused_by_name(tmp_path, make, reason):
+    make(tmp_path / "a.wav")
+    with pytest.raises(UnreadableRecordingError, match=rf"a\.wav: .*{reason}"):
+        read(tmp_path / "a.wav")
+
+
+def test_neither_an_address_nor_a_playlist_opens_anything_else(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    encode(tmp_path / "other.mp3", [WORDS], "libmp3lame")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/a.mp3"
+        playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n{}\n#EXT-X-ENDLIST\n"
+        Path("remote.m3u8").write_text(playlist.format(url))
+        Path("local.m3u8").write_text(playlist.format("other.mp3"))
+        Path("list.wav").write_text("ffconcat version 1.0\nfile other.mp3\n")
+        for name in (url, "file:other.mp3", "remote.m3u8", "local.m3u8", "list.wav"):
+            with pytest.raises(UnreadableRecordingError):
+                read(Path(name))
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_a_recording_beyond_the_limit_is_refused_before_it_is_read(monkeypatch):
+    monkeypatch.setattr(files, "MAX_HOURS", 1 / 3600)
+    with pytest.raises(UnreadableRecordingError, match="split it"), open_recording(AUDIO / "garden.flac"):
+        pass
+
+
+def test_memory_does_not_grow_with_length(tmp_path):
+    path = encode(tmp_path / "long.wav", [np.tile(WORDS, 40)])
+    tracemalloc.start()
+    with open_recording(path) as recording:
+        size = sum(map(len, recording.blocks()))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < size / 5
+
+
+@pytest.mark.parametrize("name", ["plain.wav", "a.flac", "a.mp3", "a.m4a", "a.opus", "a.webm"])
+def test_damage_anywhere_gives_audio_or_our_error(tmp_path, name):
+    path = encode(tmp_path / name, [WORDS[:16_000]], **FORMATS[name])
+    whole, chance, outcomes = path.read_bytes(), random.Random(name), set()
+    for _ in range(40):
+        data = bytearray(whole)
+        for _ in range(4):
+            data[int(len(data) * chance.random() ** 5)] = chance.randrange(256)
+        path.write_bytes(data)
+        try:
+            with open_recording(path) as recording:
+                outcomes.add(sum(map(len, recording.blocks())) > 0)
+        except UnreadableRecordingError:
+            pass
+    assert outcomes == {True}
