@@ -19,9 +19,8 @@ def is_enabled() -> bool:
         from yazses.desktop.windows import run_key
 
         return run_key.is_set()
-    else:
-        path = _login_file()
-        return path.is_file() and not _SWITCHED_OFF.search(path.read_bytes())
+    path = _login_file()
+    return path.is_file() and not _SWITCHED_OFF.search(path.read_bytes())
 
 
 def set_enabled(enabled: bool) -> None:
@@ -55,5 +54,4 @@ def _record(command: list[str] | None) -> None:
 def _login_file() -> Path:
     if sys.platform == "darwin":
         return Path.home() / "Library" / "LaunchAgents" / f"{APP_ID}.plist"
-    else:
-        return platformdirs.user_config_path("autostart") / f"{APP_ID}.desktop"
+    return platformdirs.user_config_path("autostart") / f"{APP_ID}.desktop"

@@ -1,0 +1,89 @@
+"""Borrows the pasteboard. Text is only promised, so the request for it shows that the paste arrived."""
+
+import threading
+import time
+from typing import Any
+
+import AppKit
+
+from yazses.core.keys import Chord
+from yazses.core.ports import Focus
+
+_TEXT = AppKit.NSPasteboardTypeString
+_TRANSIENT = "org.nspasteboard.TransientType"  # asks clipboard managers to look away
+_PICTURES = {AppKit.NSPasteboardTypeTIFF, AppKit.NSPasteboardTypePDF}  # often drawn only on request
+
+
+class YazSesPromise(AppKit.NSObject):  # type: ignore[misc]
+    """An NSPasteboardItemDataProvider. Objective-C has one namespace for all classes, hence the name."""
+
+    text: str
+    read: threading.Event
+
+    def pasteboard_item_provideDataForType_(self, pasteboard: Any, item: Any, kind: str) -> None:
+        item.setString_forType_(self.text, kind)
+        self.read.set()
+
+
+class Pasteboard:
+    def __init__(self) -> None:
+        self._board = AppKit.NSPasteboard.generalPasteboard()
+        self._saved: list[dict[str, Any]] = []
+        self._loan: int | None = None  # the change count while our promise is on the pasteboard
+        self._promise: Any = None
+
+    def copy(self, text: str) -> None:
+        item = _item({})
+        item.setString_forType_(text, _TEXT)
+        self._write([item])
+
+    def lend(self, text: str, target: Focus, quick: bool) -> Chord | None:
+        if not self._on_loan():
+            if quick and _PICTURES.intersection(self._board.types() or ()):
+                return None
+            items = self._board.pasteboardItems()
+            if items is None:
+                return None
+            self._saved = [{kind: item.dataForType_(kind) for kind in item.types()} for item in items]
+            if not all(any(data is not None for data in item.values()) for item in self._saved):
+                return None  # the person has forbidden reading the pasteboard, or its owner hangs
+        self._promise = YazSesPromise.alloc().init()
+        self._promise.text, self._promise.read = text, threading.Event()
+        item = _item({})
+        item.setDataProvider_forTypes_(self._promise, [_TEXT])
+        self._loan = self._write([item])
+        return Chord("v", ("super",))
+
+    def wait_read(self, timeout: float) -> bool:
+        deadline = time.monotonic() + timeout
+        # The request comes through the main run loop, which nobody else turns in `yazses inject`.
+        if threading.current_thread() is threading.main_thread():
+            while not self._promise.read.wait(0.001) and time.monotonic() < deadline:
+                AppKit.CFRunLoopRunInMode(AppKit.kCFRunLoopDefaultMode, 0.01, True)
+        return bool(self._promise.read.wait(max(0, deadline - time.monotonic())))
+
+    def restore(self) -> None:
+        if self._on_loan():
+            self._write([_item(contents) for contents in self._saved])
+        self._saved = []
+
+    def close(self) -> None:
+        if self._on_loan():
+            self.copy(self._promise.text)  # a promise would end with this process
+
+    def _on_loan(self) -> bool:
+        return bool(self._board.changeCount() == self._loan)
+
+    def _write(self, items: list[Any]) -> int:
+        """Always for this Mac only, so that Universal Clipboard sends nothing to other devices."""
+        count = self._board.prepareForNewContentsWithOptions_(AppKit.NSPasteboardContentsCurrentHostOnly)
+        self._board.writeObjects_(items)
+        return int(count)
+
+
+def _item(contents: dict[str, Any]) -> Any:
+    item = AppKit.NSPasteboardItem.alloc().init()
+    for kind, data in {**contents, _TRANSIENT: AppKit.NSData.data()}.items():
+        if data is not None:
+            item.setData_forType_(data, kind)
+    return item

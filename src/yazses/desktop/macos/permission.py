@@ -1,0 +1,22 @@
+"""The Accessibility permission, which covers both hearing the hotkey and typing."""
+
+from functools import cache
+
+import ApplicationServices
+
+ADVICE = (
+    "Open System Settings > Privacy & Security > Accessibility and switch on YazSes, or the terminal that "
+    "you start it from. If it is on already, as after an update, remove it with the minus button and add it "
+    "again. If the hotkey still does nothing, do the same under Input Monitoring."
+)
+MISSING = "YazSes needs to be switched on in System Settings > Privacy & Security > Accessibility"
+
+
+def is_granted() -> bool:
+    return bool(ApplicationServices.AXIsProcessTrusted())
+
+
+@cache
+def ask_once() -> None:
+    """Show the system's prompt, which also puts the app in the list."""
+    ApplicationServices.AXIsProcessTrustedWithOptions({ApplicationServices.kAXTrustedCheckOptionPrompt: True})

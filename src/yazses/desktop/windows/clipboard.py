@@ -1,0 +1,146 @@
+"""Borrows the clipboard. Text is only promised, so the request for it shows that the paste arrived."""
+
+import ctypes
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from threading import Event
+
+assert sys.platform == "win32"
+
+from yazses.core.keys import Chord
+from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.windows.api import gdi32, kernel32, user32
+from yazses.desktop.windows.foreground import process_of
+from yazses.desktop.windows.message_window import MessageWindow
+
+OPEN_TIMEOUT_S = 2.0
+UNSEEN_READ_S = 0.5
+
+TEXT, _DIB, _METAFILE = 13, 8, 14
+PRIVATE = user32.RegisterClipboardFormatW("ExcludeClipboardContentFromMonitorProcessing")
+# Windows derives bitmaps, old metafiles and palettes again, and OLE's formats point into their owner.
+_NOT_WORTH_SAVING = {2, 3, 9, *map(user32.RegisterClipboardFormatW, ("DataObject", "Ole Private Data"))}
+# Owner-drawn data, private handles, and files that exist only as streams, such as mail attachments.
+_CANNOT_BE_SAVED = {*range(0x80, 0x400), user32.RegisterClipboardFormatW("FileContents")}
+_WM_NULL, _WM_RENDERFORMAT = 0, 0x305
+_GMEM_MOVEABLE = 0x2
+
+
+class WindowsClipboard:
+    def __init__(self) -> None:
+        self._saved: dict[int, bytes] | None = None
+        self._text = ""
+        self._target = 0
+        self._lent_at = 0.0
+        self._read = Event()
+        self._read_by_target = False
+        self._window = MessageWindow("clipboard", {_WM_RENDERFORMAT: self._render})
+
+    def copy(self, text: str) -> None:
+        with opened(self._window.handle):
+            write_all({TEXT: _encoded(text)})
+            self._saved = None
+
+    def lend(self, text: str, target: Focus, quick: bool) -> Chord | None:
+        with opened(self._window.handle):
+            if not self._on_loan():
+                formats = list_formats()
+                # A spreadsheet draws its copied cells as pictures on request, which can take seconds.
+                if _CANNOT_BE_SAVED.intersection(formats) or (
+                    quick and {_DIB, _METAFILE}.intersection(formats)
+                ):
+                    return None
+                self._saved = read_all(formats)
+            self._text, self._target, self._lent_at = text, int(target.window), time.monotonic()
+            write_all({})
+            self._read.clear()
+            user32.SetClipboardData(TEXT, None)
+        return Chord("insert", ("shift",)) if target.terminal else Chord("v", ("ctrl",))
+
+    def wait_read(self, timeout: float) -> bool:
+        if not self._read.wait(timeout):
+            return False
+        if self._read_by_target:
+            return True
+        # Windows asks only once. After a read by another program, such as a clipboard manager or a
+        # console's host, the best sign left is that the target has had time and is handling messages.
+        time.sleep(max(0, self._lent_at + UNSEEN_READ_S - time.monotonic()))
+        return bool(user32.SendMessageTimeoutW(self._target, _WM_NULL, 0, 0, 0, round(timeout * 1000), None))
+
+    def restore(self) -> None:
+        with opened(self._window.handle):
+            if self._on_loan():
+                write_all(self._saved or {})
+            self._saved = None
+
+    def close(self) -> None:
+        if self._on_loan():
+            self.copy(self._text)  # a promise would end with this process
+        self._window.close()
+
+    def _on_loan(self) -> bool:
+        return self._saved is not None and user32.GetClipboardOwner() == self._window.handle
+
+    def _render(self) -> None:
+        reader = user32.GetOpenClipboardWindow()  # None for the many apps that open it without a window
+        self._read_by_target = not reader or process_of(reader) == process_of(self._target)
+        _put(TEXT, _encoded(self._text))
+        self._read.set()
+
+
+@contextmanager
+def opened(owner: int | None) -> Iterator[None]:
+    deadline = time.monotonic() + OPEN_TIMEOUT_S
+    while not user32.OpenClipboard(owner):
+        if time.monotonic() > deadline:
+            raise NotDeliveredError("another program is keeping the clipboard open")
+        time.sleep(0.005)
+    try:
+        yield
+    finally:
+        user32.CloseClipboard()
+
+
+def list_formats() -> list[int]:
+    """Best first. Like `read_all` and `write_all`, this needs the clipboard `opened`."""
+    formats = [0]
+    while following := user32.EnumClipboardFormats(formats[-1]):
+        formats.append(following)
+    return [number for number in formats[1:] if number not in _NOT_WORTH_SAVING]
+
+
+def read_all(formats: list[int]) -> dict[int, bytes]:
+    contents = {}
+    for number in formats:
+        handle = user32.GetClipboardData(number)
+        if handle and number == _METAFILE:
+            picture = ctypes.create_string_buffer(gdi32.GetEnhMetaFileBits(handle, 0, None))
+            gdi32.GetEnhMetaFileBits(handle, len(picture), picture)
+            contents[number] = picture.raw
+        elif handle and (address := kernel32.GlobalLock(handle)):
+            contents[number] = ctypes.string_at(address, kernel32.GlobalSize(handle))
+            kernel32.GlobalUnlock(handle)
+    return contents
+
+
+def write_all(contents: Mapping[int, bytes]) -> None:
+    """Always marked, so that neither clipboard history nor cloud sync takes a copy."""
+    user32.EmptyClipboard()
+    for number, data in {**contents, PRIVATE: bytes(4)}.items():
+        _put(number, data)
+
+
+def _put(number: int, data: bytes) -> None:
+    if number == _METAFILE:
+        handle = gdi32.SetEnhMetaFileBits(len(data), data)
+    else:
+        handle = kernel32.GlobalAlloc(_GMEM_MOVEABLE, len(data))
+        ctypes.memmove(kernel32.GlobalLock(handle), data, len(data))
+        kernel32.GlobalUnlock(handle)
+    user32.SetClipboardData(number, handle)
+
+
+def _encoded(text: str) -> bytes:
+    return (text.replace("\n", "\r\n") + "\0").encode("utf-16-le")
