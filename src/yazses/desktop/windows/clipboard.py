@@ -86,7 +86,7 @@ class WindowsClipboard:
     def _render(self) -> None:
         reader = user32.GetOpenClipboardWindow()  # None for the many apps that open it without a window
         self._read_by_target = not reader or process_of(reader) == process_of(self._target)
-        _put(TEXT, _encoded(self._text))
+        put(TEXT, _encoded(self._text))
         self._read.set()
 
 
@@ -129,10 +129,10 @@ def write_all(contents: Mapping[int, bytes]) -> None:
     """Always marked, so that neither clipboard history nor cloud sync takes a copy."""
     user32.EmptyClipboard()
     for number, data in {**contents, PRIVATE: bytes(4)}.items():
-        _put(number, data)
+        put(number, data)
 
 
-def _put(number: int, data: bytes) -> None:
+def put(number: int, data: bytes) -> None:
     if number == _METAFILE:
         handle = gdi32.SetEnhMetaFileBits(len(data), data)
     else:
