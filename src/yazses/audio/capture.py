@@ -4,25 +4,32 @@ import queue
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from yazses.audio import devices, portaudio
-from yazses.audio.frames import Framer
 from yazses.core.errors import SetupError
 from yazses.core.gate import FRAME_MS
 from yazses.core.ports import MicrophoneLost, Sound
+from yazses.core.transcript import SAMPLE_RATE
+
+if TYPE_CHECKING:
+    from yazses.audio.frames import Framer
 
 # The device's buffer. PortAudio delivers about a quarter of it at a time, which is the delay at release.
 _BUFFER_S = 0.04
 
-_Blocks = queue.SimpleQueue[NDArray[np.float32] | None]
+_Blocks = queue.SimpleQueue[Any]  # arrays of samples, then None
+_NO_MICROPHONE = "no microphone could be opened: connect one, or start the sound server"
 
 
 class SystemMicrophone:
     """Each recording has its own thread, since opening or closing a stream can hang."""
+
+    def prepare(self) -> None:
+        """Load the libraries, which would delay the first recording. Raises SetupError with no microphone."""
+        _framer(SAMPLE_RATE)
+        if not devices.any_connected():
+            raise SetupError(_NO_MICROPHONE)
 
     def record(
         self, preferred: Sequence[str], on_event: Callable[[Sound | MicrophoneLost], None]
@@ -32,7 +39,7 @@ class SystemMicrophone:
         def run() -> None:
             try:
                 _capture(preferred, blocks, on_event)
-                problem = "The microphone was disconnected: check its cable and the sound server."
+                problem = "the microphone was disconnected: check its cable and the sound server"
             except SetupError as error:
                 problem = str(error)
             if not closed.is_set():
@@ -44,6 +51,12 @@ class SystemMicrophone:
 
         threading.Thread(target=run, name="microphone", daemon=True).start()
         return close
+
+
+def _framer(rate: int) -> "Framer":
+    from yazses.audio.frames import Framer  # numpy is slow to import, and the recognizer starts first
+
+    return Framer(rate)
 
 
 def _capture(preferred: Sequence[str], blocks: _Blocks, on_sound: Callable[[Sound], None]) -> None:
@@ -59,8 +72,8 @@ def _capture(preferred: Sequence[str], blocks: _Blocks, on_sound: Callable[[Soun
             except failures:
                 continue
         else:
-            raise SetupError("No microphone could be opened: connect one, or start the sound server.")
-        framer = Framer(int(stream.samplerate))
+            raise SetupError(_NO_MICROPHONE)
+        framer = _framer(int(stream.samplerate))
         while (block := blocks.get()) is not None:
             if (sound := framer.push(block)).frames:
                 on_sound(sound)

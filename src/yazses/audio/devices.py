@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from yazses.audio import portaudio
 
 _PULSE = "pulse"
+_USERS_SOURCE = os.environ.get("PULSE_SOURCE")
 
 
 def microphone_names() -> list[str]:
@@ -19,10 +20,15 @@ def microphone_names() -> list[str]:
     return list(_portaudio_inputs())
 
 
+def any_connected() -> bool:
+    return bool(_portaudio_inputs())
+
+
 def select(preferred: Sequence[str]) -> int | None:
     """PortAudio's device for the first connected of `preferred`; None is the system's default."""
-    if _chosen_source_is_ours:
-        os.environ.pop("PULSE_SOURCE", None)
+    os.environ.pop("PULSE_SOURCE", None)
+    if _USERS_SOURCE:
+        os.environ["PULSE_SOURCE"] = _USERS_SOURCE
     if not preferred:
         return None
     inputs, sources = _portaudio_inputs(), _sound_server_sources()
@@ -31,9 +37,6 @@ def select(preferred: Sequence[str]) -> int | None:
         os.environ["PULSE_SOURCE"] = sources[name]  # read by ALSA's pulse plugin as the stream opens
         return inputs.get(_PULSE)
     return inputs.get(name)
-
-
-_chosen_source_is_ours = "PULSE_SOURCE" not in os.environ
 
 
 def _first_match(preferred: Iterable[str], names: Sequence[str]) -> str:
@@ -53,7 +56,7 @@ def _portaudio_inputs() -> dict[str, int]:
 
 
 def _sound_server_sources() -> dict[str, str]:
-    """Description -> name. Under PulseAudio or PipeWire, PortAudio sees the server and not its microphones."""
+    """Description -> name. Under PulseAudio or PipeWire, PortAudio sees only the server."""
     if sys.platform != "linux":
         return {}
     try:

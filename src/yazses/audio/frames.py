@@ -12,6 +12,7 @@ from yazses.core.transcript import SAMPLE_RATE
 FRAME_SAMPLES = SAMPLE_RATE * FRAME_MS // 1000
 _FULL_SCALE = 32768
 _MOST_PERMISSIVE = 0
+_DETECTOR_GAIN = 4  # the detector misses speech from a microphone that is turned down low
 
 
 class Framer:
@@ -31,10 +32,12 @@ class Framer:
         samples = np.concatenate((self._remainder, samples))
         whole = len(samples) - len(samples) % FRAME_SAMPLES
         self._remainder = samples[whole:]
-        scaled = np.clip(np.rint(samples[:whole] * _FULL_SCALE), -_FULL_SCALE, _FULL_SCALE - 1)
-        rows = scaled.reshape(-1, FRAME_SAMPLES)
-        power = np.maximum(np.square(rows / _FULL_SCALE).mean(axis=1), 1e-12)
+        rows = samples[:whole].reshape(-1, FRAME_SAMPLES)
+        power = np.maximum(np.square(rows).mean(axis=1), 1e-12)
         levels = np.maximum(10 * np.log10(power), DIGITAL_SILENCE_DB).tolist()
-        pcm = rows.astype("<i2")
-        flags = (self._detector.is_speech(row.tobytes(), SAMPLE_RATE) for row in pcm)
-        return Sound(pcm.tobytes(), tuple(map(Frame, flags, levels)))
+        flags = (self._detector.is_speech(row.tobytes(), SAMPLE_RATE) for row in _pcm(rows * _DETECTOR_GAIN))
+        return Sound(_pcm(rows).tobytes(), tuple(map(Frame, flags, levels)))
+
+
+def _pcm(samples: NDArray[np.float32]) -> NDArray[np.int16]:
+    return np.rint(samples * _FULL_SCALE).clip(-_FULL_SCALE, _FULL_SCALE - 1).astype(np.int16)

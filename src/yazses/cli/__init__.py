@@ -10,7 +10,7 @@ from yazses.core.errors import YazsesError
 
 # Command name -> the module in this package that defines it under that name.
 COMMANDS = {
-    **dict.fromkeys(("status", "press", "release", "toggle", "cancel", "again", "quit"), "remote"),
+    **dict.fromkeys(("status", "press", "release", "toggle", "cancel", "again", "recover", "quit"), "remote"),
     "inject": "inject",
     "transcribe": "transcribe",
     "text": "text",

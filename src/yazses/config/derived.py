@@ -43,9 +43,11 @@ def language(settings: Settings) -> str:
 
 def model_options(settings: Settings) -> ModelOptions:
     stt = settings.stt
-    spoken = languages.spoken(language(settings), languages.resolve_all(stt.languages))
+    own = languages.resolve_all(stt.languages)  # counted even when one is pinned, so that switching is quick
     in_apps = [languages.resolve(rule.language) for rule in settings.apps if rule.language]
-    model = languages.choose_model(stt.model or AUTO, AUTO, (*spoken, *in_apps))
+    model = languages.choose_model(
+        stt.model or AUTO, AUTO, (*languages.spoken(language(settings), own), *own, *in_apps)
+    )
     return ModelOptions(model, stt.device, stt.compute_type, stt.cpu_threads)
 
 

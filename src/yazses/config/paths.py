@@ -19,10 +19,5 @@ def state_folder() -> Path:
     return _FOLDERS.user_state_path
 
 
-def recordings_folder() -> Path:
-    """Audio that has not become text yet."""
-    return state_folder() / "recordings"
-
-
 def runtime_folder() -> Path:
     return _FOLDERS.user_runtime_path

@@ -11,6 +11,7 @@ from msgspec import Struct, inspect, structs
 from yazses.config.settings import SYSTEM, AppRule, Settings
 from yazses.core import languages
 from yazses.core.errors import SetupError
+from yazses.core.keys import parse_hotkey
 
 SectionT = TypeVar("SectionT", bound=Struct)
 
@@ -19,6 +20,8 @@ _STRAIGHT_QUOTES = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' '
 # What the types cannot say. Each raises SetupError.
 _CHECKS: dict[str, Callable[[Any], object]] = {
     "stt.language": lambda name: name.casefold() == SYSTEM or languages.resolve(name),
+    "hotkey.key": parse_hotkey,
+    "hotkey.command_key": lambda name: name and parse_hotkey(name),
     "stt.languages": languages.resolve_all,
     "apps.language": lambda name: name and languages.resolve(name),
 }

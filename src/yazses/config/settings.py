@@ -125,7 +125,7 @@ class AppRule(Struct, frozen=True):
     ] = ""
     language: Annotated[str, _about("Language", "The language spoken here. Empty means the usual.")] = ""
     verbatim: Annotated[
-        bool, _about("Verbatim", "Type the words as recognised: no tidying, spoken marks or commands.")
+        bool, _about("Verbatim", "Type the words as recognised, with no tidying or spoken marks.")
     ] = False
     backend: Annotated[
         Literal["default", TypingMethod], _about("Typing method", '"default" is the usual method.')

@@ -24,8 +24,10 @@ class GateOptions(Struct, frozen=True):
     min_speech_ms: Annotated[int, Meta(description="A span with less speech in it is dropped.")] = 50
     max_gap_ms: Annotated[int, Meta(description="A pause up to this long does not end a span.")] = 200
     quiet_ms: Annotated[int, Meta(description="The person has stopped after this much quiet.")] = 60
-    above_floor_db: Annotated[float, Meta(description="Quiet is less than this above the noise floor.")] = 9.0
-    below_voice_db: Annotated[float, Meta(description="Quiet is also this far below the voice.")] = 28.0
+    above_floor_db: Annotated[float, Meta(description="Quiet is less than this above the noise floor.")] = (
+        12.0
+    )
+    below_voice_db: Annotated[float, Meta(description="Quiet is also this far below the voice.")] = 25.0
 
 
 class Frame(Struct, frozen=True, array_like=True):
@@ -74,7 +76,9 @@ class Gate:
             return False
         levels = sorted(frame.level_db for frame in recent)
         floor, voice = (levels[int(len(levels) * share)] for share in (_FLOOR_QUANTILE, _VOICE_QUANTILE))
-        return max(flagged) >= max(floor + options.above_floor_db, voice - options.below_voice_db)
+        # In a loud room the voice itself is barely above the floor, so the margin shrinks, by up to half.
+        margin = min(options.above_floor_db, max(options.above_floor_db, voice - floor) / 2)
+        return max(flagged) >= max(floor + margin, voice - options.below_voice_db)
 
     def _is_speech(self, frame: Frame) -> bool:
         return frame.speech and frame.level_db >= self._options.min_level_db

@@ -42,6 +42,13 @@ class HotkeyOptions(Struct, frozen=True):
             description="Another key within this time of the press makes it a shortcut, not a dictation.",
         ),
     ] = 700
+    evdev: Annotated[
+        bool,
+        Meta(
+            title="Read input devices (Linux)",
+            description="Lets a lone modifier be the key on Wayland. Needs the input group, and a restart.",
+        ),
+    ] = False
 
 
 class KeyEvent(Struct, frozen=True):
@@ -68,11 +75,13 @@ Phase = Literal[
     "unlatching",  # down during hands-free; stops on release
     "spent",  # still down after the recording has ended
 ]
+KEY_DOWN = ("pressed", "held", "pressed_again", "unlatching", "spent")
+HeldKey = Literal["dictate", "command"]
 
 
 class Hold(Struct, frozen=True):
     phase: Phase = "idle"
-    key: str = "dictate"  # the key that this phase is about
+    key: HeldKey = "dictate"  # the key that this phase is about
     since: int = 0  # when the recording was armed; in "tapped", when the tap ended
 
 

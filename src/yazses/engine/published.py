@@ -51,3 +51,8 @@ class Dictated(Struct, frozen=True):
 
 
 Published = Status | Level | Preview | NothingHeard | Notice | Dictated
+
+
+def sentence(message: str) -> str:
+    """An error's clause as a sentence for a `Notice`."""
+    return message[:1].upper() + message[1:].rstrip(".") + "."
