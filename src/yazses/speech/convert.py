@@ -69,9 +69,8 @@ def convert(source: Path, target: Path) -> None:
         checkpoint.stack(spec.decoder, "decoder")
         checkpoint.linear(spec.encoder.conv1, "encoder.conv1")
         checkpoint.linear(spec.encoder.conv2, "encoder.conv2")
-        # Read twice: quantising works in place. Saving stores the equal results once.
         spec.decoder.embeddings.weight = checkpoint.tensor("decoder.embed_tokens.weight")
-        spec.decoder.projection.weight = checkpoint.tensor("decoder.embed_tokens.weight")
+        spec.decoder.projection.weight = spec.decoder.embeddings.weight
 
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]

@@ -1,0 +1,207 @@
+"""The app's side of the recognizer's process: keeps each take's audio until its text has come back."""
+
+import multiprocessing
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+
+from yazses.core.ports import (
+    ModelDownloading,
+    ModelFailed,
+    ModelReady,
+    RecognitionFailed,
+    Recognized,
+    RecognizerEvent,
+    WordsSoFar,
+)
+from yazses.core.transcript import Hints, ModelOptions
+from yazses.speech.messages import HEARTBEAT, HEARTBEAT_S, Begin, Cancel, Feed, Finish, Release, Request
+from yazses.speech.worker import serve
+
+_MISSED_HEARTBEATS = 10  # counted, not timed, so that a machine waking from sleep is not a hang
+_TRIES = 3
+_REPLAY_BYTES = 64_000
+
+
+@dataclass
+class _Take:
+    hints: Hints
+    pcm: bytearray = field(default_factory=bytearray)
+    words: str = ""
+    crashes: int = 0
+    result: Recognized | RecognitionFailed | None = None
+
+
+class _Child:
+    """One life of the process. Sending has a thread, because a frozen process would block the caller."""
+
+    def __init__(self, options: ModelOptions) -> None:
+        spawn = multiprocessing.get_context("spawn")
+        their_requests, self._requests = spawn.Pipe(duplex=False)
+        self._events, their_events = spawn.Pipe(duplex=False)
+        self._process = spawn.Process(target=serve, args=(options, their_requests, their_events), daemon=True)
+        self._process.start()
+        their_requests.close()
+        their_events.close()
+        self.pid = self._process.pid
+        self.outbox = SimpleQueue[Request | None]()
+        threading.Thread(target=self._send, name="recognizer-out", daemon=True).start()
+
+    def events(self) -> Iterator[RecognizerEvent]:
+        """Ends, with the process gone, when it dies or stops answering."""
+        missed = 0
+        with self._events, suppress(EOFError, OSError):
+            while missed < _MISSED_HEARTBEATS:
+                missed += 1
+                if self._events.poll(HEARTBEAT_S):
+                    missed = 0
+                    if (message := self._events.recv()) != HEARTBEAT:
+                        yield message
+        self.kill()
+        self._process.join()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self.outbox.put(None)
+
+    def _send(self) -> None:
+        with self._requests, suppress(OSError):
+            while request := self.outbox.get():
+                self._requests.send(request)
+
+
+class RecognizerProcess:
+    """A `Recognizer`. `emit` is called from any thread and must only enqueue."""
+
+    def __init__(self, options: ModelOptions, emit: Callable[[RecognizerEvent], None]) -> None:
+        self._options, self._emit = options, emit
+        self._lock = threading.RLock()  # guards all that follows
+        self._takes: dict[int, _Take] = {}
+        self._finished: list[int] = []
+        self._failure = ""
+        self._failed_loads = 0
+        self._ready = False
+        self._child: _Child | None = _Child(options)
+        threading.Thread(target=self._supervise, name="recognizer-in", daemon=True).start()
+
+    @property
+    def pid(self) -> int | None:
+        child = self._child
+        return child.pid if child else None
+
+    def begin(self, take: int, hints: Hints) -> None:
+        with self._lock:
+            self._takes[take] = _Take(
+                hints, result=RecognitionFailed(take, self._failure) if self._failure else None
+            )
+            self._send(Begin(take, hints))
+
+    def feed(self, take: int, pcm: bytes) -> None:
+        with self._lock:
+            if take in self._takes:
+                self._takes[take].pcm += pcm
+                self._send(Feed(take, pcm))
+
+    def release(self, take: int) -> None:
+        with self._lock:
+            self._send(Release(take))
+
+    def finish(self, take: int) -> None:
+        with self._lock:
+            if take in self._takes and take not in self._finished:
+                self._finished.append(take)
+                self._send(Finish(take))
+                self._deliver()
+
+    def cancel(self, take: int) -> None:
+        with self._lock:
+            self._send(Cancel(take))
+            self._takes.pop(take, None)
+            self._finished = [number for number in self._finished if number != take]
+            self._deliver()
+
+    def close(self) -> None:
+        with self._lock:
+            child, self._child = self._child, None
+        if child:
+            child.kill()
+
+    def _send(self, request: Request) -> None:
+        if self._child:
+            self._child.outbox.put(request)
+
+    def _supervise(self) -> None:
+        while child := self._child:
+            for event in child.events():
+                with self._lock:
+                    if self._child:
+                        self._receive(event)
+            with self._lock:
+                if self._child:
+                    self._restart()
+
+    def _receive(self, event: RecognizerEvent) -> None:
+        match event:
+            case ModelFailed():
+                self._fail(event.message)
+            case ModelReady():
+                self._ready, self._failed_loads = True, 0
+                self._emit(event)
+            case ModelDownloading():
+                self._emit(event)
+            case WordsSoFar() if event.take in self._takes:
+                self._takes[event.take].words = event.text
+                self._emit(event)
+            case Recognized() | RecognitionFailed() if event.take in self._takes:
+                self._takes[event.take].result = event
+                self._deliver()
+
+    def _restart(self) -> None:
+        if self._ready:
+            self._blame_oldest_take()
+        else:
+            self._failed_loads += 1
+        self._ready = False
+        if self._failed_loads >= _TRIES:
+            self._fail(f"the recognizer stops whenever it loads {self._options.model}; try a smaller model")
+            return
+        try:
+            self._child = _Child(self._options)
+        except OSError as error:
+            self._fail(f"cannot start the recognizer ({error.strerror}); close some programs and start again")
+            return
+        for number, take in self._unanswered():
+            self._send(Begin(number, take.hints))
+            for start in range(0, len(take.pcm), _REPLAY_BYTES):
+                self._send(Feed(number, bytes(take.pcm[start : start + _REPLAY_BYTES])))
+            if number in self._finished:
+                self._send(Finish(number))
+
+    def _blame_oldest_take(self) -> None:
+        """That is the one being worked on. One that keeps crashing must not hold up the others."""
+        for number, take in self._unanswered()[:1]:
+            take.crashes += 1
+            if take.crashes >= _TRIES:
+                message = (
+                    f"the recognizer stopped {_TRIES} times on this recording; try it with another model"
+                )
+                take.result = RecognitionFailed(number, message, take.words)
+        self._deliver()
+
+    def _fail(self, message: str) -> None:
+        self._failure = message
+        self.close()
+        self._emit(ModelFailed(message))
+        for number, take in self._unanswered():
+            take.result = RecognitionFailed(number, message, take.words)
+        self._deliver()
+
+    def _unanswered(self) -> list[tuple[int, _Take]]:
+        return [(number, take) for number, take in self._takes.items() if take.result is None]
+
+    def _deliver(self) -> None:
+        while self._finished and (result := self._takes[self._finished[0]].result):
+            del self._takes[self._finished.pop(0)]
+            self._emit(result)

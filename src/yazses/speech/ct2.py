@@ -1,0 +1,71 @@
+"""Whisper on faster-whisper's own runtime: for CUDA, for users' own models, and for second tries."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from faster_whisper import WhisperModel
+
+from yazses.speech.backend import FULL_WINDOW_FRAMES, Floats, Hypothesis, Stop, Tokens
+from yazses.speech.vocabulary import Vocabulary
+
+_BEAMS = 5
+# Without its padding Whisper errs more and loops. These keep enough of it.
+_SHORT_WINDOW_FLOOR_FRAMES = 1500
+_SHORT_WINDOW_MARGIN_FRAMES = 300
+
+
+class Ct2Backend:
+    def __init__(
+        self,
+        folder: Path,
+        vocabulary: Vocabulary,
+        device: str,
+        compute_type: str,
+        threads: int,
+        *,
+        full: bool,
+    ) -> None:
+        self._model = WhisperModel(
+            str(folder), device, compute_type=compute_type, cpu_threads=threads, local_files_only=True
+        )
+        self._vocabulary = vocabulary
+        self._floor = FULL_WINDOW_FRAMES if full else _SHORT_WINDOW_FLOOR_FRAMES
+
+    def encode(self, mel: Floats, stop: Stop) -> "_Window":
+        frames = mel.shape[1]
+        width = min(FULL_WINDOW_FRAMES, max(self._floor, frames + _SHORT_WINDOW_MARGIN_FRAMES))
+        encoded = self._model.encode(np.pad(mel, ((0, 0), (0, width - frames))))
+        return _Window(self._model.model, self._vocabulary, encoded, frames, stop)
+
+
+class _Window:
+    def __init__(self, model: Any, vocabulary: Vocabulary, encoded: Any, frames: int, stop: Stop) -> None:
+        self._model, self._vocabulary, self._encoded = model, vocabulary, encoded
+        self._frames, self._stop = frames, stop
+
+    def languages(self) -> dict[str, float]:
+        return {token.strip("<|>"): score for token, score in self._model.detect_language(self._encoded)[0]}
+
+    def search(self, prompt: Tokens, max_tokens: int, draft: Sequence[Tokens] = ()) -> Hypothesis:
+        self._stop.check()
+        # CTranslate2 writes at most half of `max_length`, and no more than the prompt leaves of it.
+        max_length = max(2 * max_tokens, len(prompt) + max_tokens)
+        result = self._model.generate(
+            self._encoded,
+            [list(prompt)],
+            beam_size=_BEAMS,
+            max_length=max_length,
+            suppress_tokens=self._vocabulary.suppressed,
+        )[0]
+        generated = result.sequences_ids[0][:max_tokens]
+        tokens = [token for token in generated if token < self._vocabulary.end]
+        if not tokens:
+            return Hypothesis((), (), ended=True)
+        # Beam search reports only a total, and aligning is what gives a probability for each token.
+        start = prompt[prompt.index(self._vocabulary.start_of_transcript) : -1]
+        aligned = self._model.align(self._encoded, list(start), [tokens], self._frames)[0]
+        logs = tuple(math.log(max(probability, 1e-10)) for probability in aligned.text_token_probs)
+        return Hypothesis(tuple(tokens), logs, ended=len(generated) < max_tokens)

@@ -1,0 +1,106 @@
+"""Loads a model onto the best runtime that really works here."""
+
+import json
+import multiprocessing
+import os
+from functools import cached_property
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from msgspec.structs import replace
+
+from yazses.core.errors import SetupError
+from yazses.core.transcript import SAMPLE_RATE, ModelOptions
+from yazses.speech import store
+from yazses.speech.backend import FULL_WINDOW_FRAMES, Backend, Floats, Stop
+from yazses.speech.ct2 import Ct2Backend
+from yazses.speech.errors import ModelDamagedError
+from yazses.speech.vocabulary import Vocabulary
+
+_MAX_THREADS = 8  # one short window gains nothing from more
+_CUDA_TRIAL_S = 90
+_INT8 = ("int8", "auto", "default")
+
+
+class Model:
+    def __init__(self, options: ModelOptions) -> None:
+        self.name, self.device = options.model, options.device
+        self._options = options
+        self._folder = store.require(options.model)
+        self._threads = options.cpu_threads or _default_threads()
+        try:
+            self.vocabulary = Vocabulary(self._folder)
+            self._features = FeatureExtractor(self._mel_bands())
+            self.quick = self._quick_backend()
+            # Libraries load and buffers grow at the first decode, and a broken GPU set-up shows only then.
+            silence = self.mel(np.zeros(SAMPLE_RATE, np.float32))
+            self.quick.encode(silence, Stop()).search(self.vocabulary.start("en"), 2)
+        except Exception as error:  # three native libraries, each with error types of its own
+            raise self._explain(error) from error
+
+    @cached_property
+    def thorough(self) -> Backend:
+        """The full window, as the model was trained. Seldom needed, so loaded on first use."""
+        return self.quick if self.device == "cuda" else self._ct2(full=True)
+
+    def mel(self, samples: Floats) -> Floats:
+        mel: Floats = self._features(samples)[:, :-1][:, :FULL_WINDOW_FRAMES]
+        return mel
+
+    def _quick_backend(self) -> Backend:
+        if self.device == "cpu" and store.built_in_name(self.name) and self._options.compute_type in _INT8:
+            from yazses.speech.onnx.backend import OnnxBackend
+
+            return OnnxBackend(self._folder, self.vocabulary, self._threads)
+        return self._ct2(full=self.device == "cuda")
+
+    def _ct2(self, *, full: bool) -> Backend:
+        return Ct2Backend(
+            self._folder, self.vocabulary, self.device, self._options.compute_type, self._threads, full=full
+        )
+
+    def _mel_bands(self) -> int:
+        file = self._folder / "preprocessor_config.json"
+        return int(json.loads(file.read_bytes())["feature_size"]) if file.exists() else 80
+
+    def _explain(self, error: Exception) -> SetupError:
+        cause = str(error).strip().partition("\n")[0]
+        if self.device == "cuda":
+            return SetupError(f'CUDA cannot run {self.name} ({cause}); set [stt] device = "auto" or "cpu"')
+        if "compute type" in cause:
+            return SetupError(f'{cause.rstrip(".")}; set [stt] compute_type = "int8"')
+        return ModelDamagedError(
+            f"the model {self.name} does not load ({cause}); delete {self._folder} and get it again"
+        )
+
+
+def load_model(options: ModelOptions) -> Model:
+    if options.device == "auto":
+        options = replace(options, device="cuda" if _cuda_works(options) else "cpu")
+    return Model(options)
+
+
+def _cuda_works(options: ModelOptions) -> bool:
+    """A GPU does not come with cuBLAS and cuDNN, and their absence can abort the process that decodes."""
+    if not ctranslate2.get_cuda_device_count():
+        return False
+    trial = multiprocessing.get_context("spawn").Process(target=_try, args=(replace(options, device="cuda"),))
+    trial.start()
+    trial.join(_CUDA_TRIAL_S)
+    trial.kill()
+    trial.join()
+    return trial.exitcode == 0
+
+
+def _try(options: ModelOptions) -> None:
+    try:
+        Model(options)
+    except SetupError:
+        raise SystemExit(1) from None
+
+
+def _default_threads() -> int:
+    """Large machines mostly count two threads to a core, and sharing a core gains nothing here."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(_MAX_THREADS, max(min(usable, 4), usable // 2))

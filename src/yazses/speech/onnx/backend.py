@@ -1,0 +1,142 @@
+"""Runs the two graphs: a short encoder window that acts like the full one, and a decoder over a tree."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from yazses.speech.backend import FULL_WINDOW_FRAMES, Floats, Hypothesis, Stop, Tokens
+from yazses.speech.onnx.graphs import HEAD_SIZE, decoder_graph, encoder_graph
+from yazses.speech.onnx.search import BEAMS, MARGIN, Choices, beam_search
+from yazses.speech.onnx.weights import Weights
+from yazses.speech.vocabulary import Vocabulary
+
+_POSITIONS = FULL_WINDOW_FRAMES // 2
+_EXACT_PADDING = 8  # positions after the audio that are kept one by one
+_PADDING_STRIDE = 16
+_HIDDEN = -1e9
+
+
+class OnnxBackend:
+    def __init__(self, folder: Path, vocabulary: Vocabulary, threads: int) -> None:
+        weights = Weights(folder)
+        self.vocabulary = vocabulary
+        self._encoder = _session(encoder_graph(weights), folder, threads)
+        self.decoder = _session(decoder_graph(weights), folder, threads)
+        self._audio_positions = weights.read("encoder/position_encodings/encodings")
+        self._text_positions = weights.read("decoder/position_encodings/encodings")
+        self._embeddings = weights.mapped("decoder/embeddings/weight")
+        self._embedding_scales = weights.read("decoder/embeddings/weight_scale")
+
+    def encode(self, mel: Floats, stop: Stop) -> "_Window":
+        """Whisper expects 30 s, and errs or loops when the padding is cut off. But padding is all alike,
+        so every 16th position of it, given 16 times the weight in attention, does nearly as well."""
+        frames = mel.shape[1]
+        exact = min(_POSITIONS, frames // 2 + _EXACT_PADDING)
+        sampled = np.arange(_POSITIONS - 1 - _PADDING_STRIDE // 2, exact - 1, -_PADDING_STRIDE)
+        positions = np.concatenate([np.arange(exact), sampled])
+        weight = np.zeros(len(positions), np.float32)
+        if len(sampled):
+            weight[exact:] = np.log((_POSITIONS - exact) / len(sampled))
+        feed = {
+            "mel": np.pad(mel, ((0, 0), (0, 2 * exact - frames)))[None],
+            # The last row but one is plain padding: it touches neither the audio nor the edge.
+            "rows": np.where(positions < exact, positions, exact - 2),
+            "positions": self._audio_positions[positions],
+            "bias": np.tile(weight, (1, 1, len(weight), 1)),
+        }
+        return _Window(self, _run(self._encoder, feed, stop), weight, stop)
+
+    def embed(self, tokens: list[int], depths: list[int]) -> Floats:
+        embedded: Floats = self._embeddings[tokens] / self._embedding_scales[tokens, None]
+        embedded += self._text_positions[depths]
+        return embedded[None]
+
+
+class _Window:
+    """Keeps the decoder's cache for every path seen so far, whichever prompt it started from."""
+
+    def __init__(self, backend: OnnxBackend, audio: list[Floats], weight: Floats, stop: Stop) -> None:
+        self._backend, self._vocabulary, self._weight, self._stop = backend, backend.vocabulary, weight, stop
+        self._audio = {f"audio{index}": part for index, part in enumerate(audio)}
+        self._cache = [np.zeros((1, audio[0].shape[1], 0, HEAD_SIZE), np.float32)] * len(audio)
+        self._slots: dict[Tokens, list[int]] = {(): []}  # a path -> where its tokens are in the cache
+
+    def languages(self) -> dict[str, float]:
+        tokens = self._vocabulary.languages
+        logits = self._logits([(self._vocabulary.start_of_transcript,)])[0, list(tokens.values())]
+        return dict(zip(tokens, np.exp(_log_softmax(logits)).tolist(), strict=True))
+
+    def search(self, prompt: Tokens, max_tokens: int, draft: Sequence[Tokens] = ()) -> Hypothesis:
+        def score(paths: list[Tokens]) -> list[Choices]:
+            rows = self._logits([prompt + path for path in paths])
+            return [self._choices(row, first=not path) for path, row in zip(paths, rows, strict=True)]
+
+        return beam_search(score, self._vocabulary.end, max_tokens, draft)
+
+    def _choices(self, logits: Floats, *, first: bool) -> Choices:
+        logits[self._vocabulary.suppressed] = _HIDDEN
+        if first:
+            logits[self._vocabulary.not_first] = _HIDDEN
+        logs = _log_softmax(logits[: self._vocabulary.end + 1])
+        near = np.flatnonzero(logs >= logs.max() - MARGIN)
+        return [(int(token), float(logs[token])) for token in near[np.argsort(-logs[near])[:BEAMS]]]
+
+    def _logits(self, paths: list[Tokens]) -> Floats:
+        """One row for each path. Tokens that the paths share, or that are cached, are run only once."""
+        cached = self._cache[0].shape[2]
+        new: dict[Tokens, int] = {}
+
+        def add(path: Tokens) -> None:
+            new[path] = len(new)
+            self._slots[path] = [*self._slots[path[:-1]], cached + new[path]]
+
+        for path in paths:
+            seen = next(length for length in reversed(range(len(path))) if path[:length] in self._slots)
+            for length in range(seen + 1, len(path) + 1):
+                add(path[:length])
+
+        visible = np.full((1, 1, len(new), cached + len(new)), _HIDDEN, np.float32)
+        for path, row in new.items():
+            visible[0, 0, row, self._slots[path]] = 0
+        feed = {
+            "embedded": self._backend.embed([path[-1] for path in new], [len(path) - 1 for path in new]),
+            "visible": visible,
+            "bias": np.tile(self._weight, (1, 1, len(new), 1)),
+            "wanted": np.array([new[path] for path in paths], np.int64),
+            **{f"past{index}": part for index, part in enumerate(self._cache)},
+            **self._audio,
+        }
+        logits, *self._cache = _run(self._backend.decoder, feed, self._stop)
+        rows: Floats = logits[0]
+        return rows
+
+
+def _run(session: Any, feed: dict[str, Any], stop: Stop) -> list[Floats]:
+    options = onnxruntime.RunOptions()
+    with stop.interrupting(lambda: setattr(options, "terminate", True)):
+        outputs: list[Floats] = session.run(None, feed, options)
+    return outputs
+
+
+def _session(graph: bytes, folder: Path, threads: int) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4  # an interrupted run is not worth a line on stderr
+    options.enable_mem_pattern = False  # no two runs have the same shapes
+    for key, value in {
+        "session.model_external_initializers_file_folder_path": str(folder),
+        # Without VNNI, products of signed bytes saturate. This switches to unsigned ones on those CPUs.
+        "session.x64quantprecision": "1",
+        "session.force_spinning_stop": "1",  # threads sleep as soon as a run ends
+    }.items():
+        options.add_session_config_entry(key, value)
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
+
+
+def _log_softmax(logits: Floats) -> Floats:
+    shifted: Floats = logits - logits.max()
+    shifted -= np.log(np.exp(shifted).sum())
+    return shifted

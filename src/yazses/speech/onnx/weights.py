@@ -1,0 +1,62 @@
+"""The index of a CTranslate2 `model.bin`, so that its weights are used in place and not stored twice."""
+
+import struct
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_FORMAT_VERSION = 6
+_DTYPES = ("float32", "int8", "int16", "int32", "float16")
+
+
+class Stored(NamedTuple):
+    shape: tuple[int, ...]
+    dtype: str
+    offset: int
+    length: int
+
+
+class Weights:
+    def __init__(self, folder: Path) -> None:
+        self.file = folder / "model.bin"
+        self.index: dict[str, Stored] = {}
+        with self.file.open("rb") as stream:
+            if _number(stream, "I") != _FORMAT_VERSION:
+                raise ValueError("unknown model format")
+            _string(stream)  # the specification's name
+            _number(stream, "I")  # and its revision
+            for _ in range(_number(stream, "I")):
+                name = _string(stream)
+                shape = tuple(_number(stream, "I") for _ in range(_number(stream, "B")))
+                dtype, length = _DTYPES[_number(stream, "B")], _number(stream, "I")
+                self.index[name] = Stored(shape, dtype, stream.tell(), length)
+                stream.seek(length, 1)
+            for _ in range(_number(stream, "I")):
+                alias, name = _string(stream), _string(stream)
+                for suffix in ("", "_scale"):
+                    if name + suffix in self.index:
+                        self.index[alias + suffix] = self.index[name + suffix]
+
+    def read(self, name: str) -> NDArray[Any]:
+        shape, dtype, offset, _ = self.index[name]
+        return np.fromfile(self.file, dtype, int(np.prod(shape)), offset=offset).reshape(shape)
+
+    def mapped(self, name: str) -> NDArray[Any]:
+        """Takes memory only for the rows that are looked at."""
+        shape, dtype, offset, _ = self.index[name]
+        return np.asarray(np.memmap(self.file, dtype, "r", offset, shape))
+
+    def layers(self, stack: str) -> list[str]:
+        count = sum(name.startswith(stack) and name.endswith("ffn/linear_0/weight") for name in self.index)
+        return [f"{stack}/layer_{number}" for number in range(count)]
+
+
+def _number(stream: BinaryIO, code: str) -> int:
+    number: int = struct.unpack(code, stream.read(struct.calcsize(code)))[0]
+    return number
+
+
+def _string(stream: BinaryIO) -> str:
+    return stream.read(_number(stream, "H"))[:-1].decode()
