@@ -41,9 +41,9 @@ def yazses(ctx: click.Context) -> None:
         import_module(f"{__name__}.app").run()
 
 
-def main() -> None:
+def main(command: click.Command = yazses, prog_name: str = "yazses") -> None:
     try:
-        sys.exit(yazses(prog_name="yazses", standalone_mode=False))
+        sys.exit(command(prog_name=prog_name, standalone_mode=False))
     except click.ClickException as error:
         message, status = error.format_message(), error.exit_code
     except YazsesError as error:
