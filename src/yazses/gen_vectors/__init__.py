@@ -1,0 +1,1 @@
+"""`python -m yazses.gen_vectors`: writes everything in the contract that derives from the code."""
