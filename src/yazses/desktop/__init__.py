@@ -26,6 +26,14 @@ def open_typist() -> Typist:
     return DesktopTypist(platform.open_keyboard(), platform.open_clipboard())
 
 
+def keep_clipboard() -> None:
+    """Serve the clipboard that a closing typist hands over. Only on Linux does it end with its owner."""
+    from yazses.desktop.linux.clipboard import SelectionClipboard
+
+    if isinstance(clipboard := _platform().open_clipboard(), SelectionClipboard):
+        clipboard.keep()
+
+
 def describe(key: str, evdev: bool = False) -> Description:
     """The methods that would be used with `key` as the hotkey. Raises SetupError with no display."""
     description = _platform().describe(parse_hotkey(key))

@@ -119,7 +119,7 @@ class DesktopTypist:
         self._restorer = Thread(target=self._restore_once_read, name="clipboard-restore", daemon=True)
         self._restorer.start()
         if not read:
-            raise NotDeliveredError("the window has not taken the text, which is on the clipboard")
+            raise NotDeliveredError("the window has not taken the pasted text, which is on the clipboard")
         return True
 
     def _restore_once_read(self) -> None:

@@ -1,0 +1,29 @@
+"""`yazses inject`."""
+
+import click
+
+
+def _keep_clipboard(ctx: click.Context, _option: click.Option, asked: bool) -> None:
+    if asked:
+        from yazses import desktop
+
+        desktop.keep_clipboard()
+        ctx.exit()
+
+
+# A text may begin with a dash.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("text")
+@click.option("--keep-clipboard", is_flag=True, hidden=True, expose_value=False, callback=_keep_clipboard)
+def inject(text: str) -> None:
+    """Type TEXT into the focused window, as a dictation would."""
+    from contextlib import closing
+
+    from yazses import desktop
+    from yazses.config.store import load_settings
+
+    settings = load_settings()
+    with closing(desktop.open_typist()) as typist:
+        target = typist.focus()
+        method = settings.rule_for(target.app).backend
+        typist.type_text(text, target, settings.injection.backend if method == "default" else method)

@@ -1,0 +1,181 @@
+"""Borrowing the clipboard where a selection lives in the program that owns it."""
+
+import subprocess
+import sys
+import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from threading import Event
+from typing import Literal
+
+from msgspec import Struct, msgpack
+
+from yazses.core.keys import Chord
+from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.launcher import launch_command
+
+MAX_SAVED_BYTES = 64 * 2**20
+_SAVE_S, _QUICK_SAVE_S = 5.0, 0.02
+_SPARE_IMAGES_S = 0.5
+
+Selection = Literal["CLIPBOARD", "PRIMARY"]
+
+
+class Format(Struct, frozen=True):
+    data: bytes
+    x11_type: str = ""  # where it differs from the format's name
+    x11_bits: int = 8
+
+
+Contents = dict[str, Format]
+
+_TEXT_KINDS = ("UTF8_STRING", "text/plain;charset=utf-8", "text/plain")
+_KEEP_OUT_OF_HISTORY = {"x-kde-passwordManagerHint": Format(b"secret")}
+
+
+class SelectionClipboard(ABC):
+    """A `Clipboard`, given the means to read and to own a selection."""
+
+    def __init__(self) -> None:
+        self._owned: dict[Selection, Contents] = {}  # what this process offers now
+        self._saved: dict[Selection, Contents] = {}  # what each lent selection held before
+        self._lent: Contents = {}
+        self._read = Event()
+        self._changed = Event()
+
+    @abstractmethod
+    def _kinds(self, selection: Selection, deadline: float) -> list[str]:
+        """The formats that another program offers. Raises TimeoutError."""
+
+    @abstractmethod
+    def _fetch(self, selection: Selection, kind: str, deadline: float) -> Format | None:
+        """None if the owner refuses. Raises TimeoutError. May stop once past MAX_SAVED_BYTES."""
+
+    @abstractmethod
+    def _own(self, selection: Selection, contents: Contents) -> None:
+        """Offer `contents` and note them in `_owned`; with none, empty the selection."""
+
+    @abstractmethod
+    def _sync(self) -> None:
+        """Handle all that the desktop has sent so far."""
+
+    @abstractmethod
+    def _disconnect(self) -> None: ...
+
+    def _has_selected_text(self, target: Focus) -> bool:
+        return False
+
+    def _disowned(self, selection: Selection) -> None:
+        self._owned.pop(selection, None)
+        self._changed.set()
+        if not self._on_loan():
+            self._read.set()  # there is nothing left to wait for
+
+    def _served(self, contents: Contents, kind: str) -> bool:
+        """Whether this request was for the lent text itself."""
+        return contents is self._lent and kind in _TEXT_KINDS
+
+    def _on_loan(self) -> list[Selection]:
+        return [selection for selection, contents in self._owned.copy().items() if contents is self._lent]
+
+    def copy(self, text: str) -> None:
+        self._saved.pop("CLIPBOARD", None)
+        self._own("CLIPBOARD", _as_contents(text))
+        self.restore()
+
+    def lend(self, text: str, target: Focus, quick: bool) -> Chord | None:
+        self._sync()
+        clipboard = self._save("CLIPBOARD", quick)
+        if clipboard is None:
+            return None
+        saved: dict[Selection, Contents] = {"CLIPBOARD": clipboard}
+        # Shift+Insert pastes on every layout, and in terminals, which take PRIMARY for it. But an
+        # app that loses PRIMARY drops its selection, which the text was meant to replace.
+        if target.terminal or not self._has_selected_text(target):
+            saved["PRIMARY"] = self._save("PRIMARY", quick) or {}
+        self._saved |= saved
+        self._lent = _as_contents(text) | _KEEP_OUT_OF_HISTORY
+        for selection in saved:
+            self._own(selection, self._lent)
+        self._read.clear()
+        return Chord("insert", ("shift",)) if "PRIMARY" in saved else Chord("v", ("ctrl",))
+
+    def wait_read(self, timeout: float) -> bool:
+        return self._read.wait(timeout)
+
+    def restore(self) -> None:
+        self._sync()
+        for selection in self._on_loan():
+            contents = self._saved[selection]
+            self._own(selection, contents and contents | _KEEP_OUT_OF_HISTORY)
+        self._saved, self._lent = {}, {}
+
+    def close(self) -> None:
+        """What this process offers would end with it, so pass that on to one that stays."""
+        with suppress(NotDeliveredError, OSError):
+            self._sync()
+            if self._owned:
+                _hand_over(msgpack.encode(self._owned))
+        self._disconnect()
+
+    def keep(self) -> None:
+        """Be that process: offer what stdin holds until somebody copies something else."""
+        for selection, contents in msgpack.decode(
+            sys.stdin.buffer.read(), type=dict[Selection, Contents]
+        ).items():
+            self._own(selection, contents)
+        print(flush=True)
+        while self._owned:
+            self._changed.wait()
+            self._changed.clear()
+
+    def _save(self, selection: Selection, quick: bool) -> Contents | None:
+        if (owned := self._owned.get(selection)) is not None:
+            return self._saved[selection] if owned is self._lent else owned
+        try:
+            return self._fetch_all(selection, quick)
+        except TimeoutError:
+            return None
+
+    def _fetch_all(self, selection: Selection, quick: bool) -> Contents | None:
+        deadline = time.monotonic() + (_QUICK_SAVE_S if quick else _SAVE_S)
+        kinds = self._kinds(selection, deadline)
+        images = [kind for kind in kinds if kind.startswith("image/")]
+        if quick and images:
+            return None
+        # Toolkits offer a picture in a dozen formats and convert it on demand, which can take many
+        # seconds. PNG loses nothing, so the other bitmaps are saved only while that is cheap.
+        spare = [
+            kind for kind in images if "image/png" in images and kind not in ("image/png", "image/svg+xml")
+        ]
+        contents: Contents = {}
+        size, spare_until = 0, time.monotonic() + _SPARE_IMAGES_S
+        for kind in sorted(kinds, key=spare.__contains__):
+            if kind in spare and time.monotonic() > spare_until:
+                break
+            if fetched := self._fetch(selection, kind, deadline):
+                size += len(fetched.data)
+                if size > MAX_SAVED_BYTES:
+                    return contents if kind in spare else None
+                contents[kind] = fetched
+        return contents
+
+
+def _as_contents(text: str) -> Contents:
+    return dict.fromkeys(_TEXT_KINDS, Format(text.encode()))
+
+
+def _hand_over(owned: bytes) -> None:
+    keeper = subprocess.Popen(
+        [*launch_command(), "inject", "--keep-clipboard"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        start_new_session=True,
+    )
+    assert keeper.stdin and keeper.stdout
+    with keeper.stdin:
+        keeper.stdin.write(owned)
+    with keeper.stdout:
+        keeper.stdout.readline()  # it has taken over

@@ -1,0 +1,122 @@
+"""Keys through XTest, and the focused window."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any
+
+from Xlib import X, Xatom, error
+
+from yazses.core.keys import CHARACTERS, Chord
+from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.linux.keycodes import physical
+from yazses.desktop.ports import NO_WINDOW
+from yazses.desktop.x11.connection import TYPING_MARK, Connection
+from yazses.desktop.x11.layout import Layout
+
+_GROUP_BITS = 0x6000
+# Caps Lock, a second layout or a sticky modifier. Mod2 is Num Lock, which changes no key that we use.
+_CHANGES_CHARACTERS = _GROUP_BITS | 0xFF & ~X.Mod2Mask
+_UNUSED_KEYCODE = 8
+
+
+class X11Keyboard:
+    burst = 64
+    paste_from = 64
+
+    def __init__(self) -> None:
+        self._x = Connection()
+        self._layout = Layout(self._x.display)
+        self._layout_is_stale = False
+        self._x.watch(self._on_event)
+
+    def focus(self) -> Focus:
+        try:
+            with self._x.use() as display:
+                return self._focus_of(display.get_input_focus().focus)
+        except (NotDeliveredError, error.XError):  # the server or the window has gone
+            return NO_WINDOW
+
+    def prepare(self, target: Focus) -> None:
+        if not self._x.display.has_extension("XTEST"):
+            raise NotDeliveredError("this X server has no XTEST extension to type with")
+        with self._marked_as_ours() as display:
+            # XTest's keyboard can have another layout than the person's, and the server shows the
+            # layout of the one that was used last. Releasing a key that is up has no other effect.
+            display.xtest_fake_input(X.KeyRelease, _UNUSED_KEYCODE)
+
+    def keys_held(self) -> bool:
+        # Any key, not only modifiers: while a hotkey such as F9 is down, our grab of it takes all keys.
+        with self._x.use() as display:
+            return bool(self._layout.held(display))
+
+    def can_type(self, text: str) -> bool:
+        with self._x.use():
+            state = self._x.root.query_pointer().mask
+        return not state & _CHANGES_CHARACTERS and self._current_layout().characters.keys() >= set(text)
+
+    def type(self, text: str) -> None:
+        layout = self._layout  # the one that `can_type` has just checked
+        shift = [layout.keycodes["left_shift"]]
+        runs = groupby(map(layout.characters.__getitem__, text), key=lambda key: key[1])
+        self._send((shift if shifted else [], [code for code, _ in run]) for shifted, run in runs)
+
+    def tap(self, chord: Chord) -> None:
+        layout = self._current_layout()
+        code, shifted = layout.characters.get(CHARACTERS.get(chord.key, ""), (0, False))
+        names = dict.fromkeys(map(physical, (*chord.modifiers, *["shift"] * shifted)))
+        try:
+            held = [layout.keycodes[name] for name in names]
+            self._send([(held, [code or layout.keycodes[physical(chord.key)]])])
+        except KeyError:
+            raise NotDeliveredError(f"the keyboard layout has no key for {chord.label}") from None
+
+    def close(self) -> None:
+        self._x.close()
+
+    def _on_event(self, event: Any) -> None:
+        self._layout_is_stale |= event.type == X.MappingNotify
+
+    def _current_layout(self) -> Layout:
+        with self._x.use() as display:
+            if self._layout_is_stale:
+                self._layout_is_stale = False
+                self._layout = Layout(display)
+            return self._layout
+
+    @contextmanager
+    def _marked_as_ours(self) -> Iterator[Any]:
+        """All goes out in one write, so not even a crash leaves a key down."""
+        with self._x.use() as display:
+            mark = display.get_atom(TYPING_MARK)
+            display.grab_server()  # so that no other program's keys come between the marks
+            self._x.root.change_property(mark, Xatom.STRING, 8, b"")
+            try:
+                yield display
+            finally:
+                self._x.root.delete_property(mark)
+                display.ungrab_server()
+                display.sync()
+
+    def _send(self, strokes: Iterable[tuple[list[int], list[int]]]) -> None:
+        """Each stroke is the keys to hold, and the keys to tap meanwhile."""
+        with self._marked_as_ours() as display:
+            for held, tapped in strokes:
+                for code in held:
+                    display.xtest_fake_input(X.KeyPress, code)
+                for code in tapped:
+                    display.xtest_fake_input(X.KeyPress, code)
+                    display.xtest_fake_input(X.KeyRelease, code)
+                for code in reversed(held):
+                    display.xtest_fake_input(X.KeyRelease, code)
+
+    def _focus_of(self, focused: Any) -> Focus:
+        if isinstance(focused, int):  # with no window manager, keys go to whatever is under the pointer
+            return Focus() if focused == X.PointerRoot else NO_WINDOW
+        window = focused
+        while window != self._x.root:
+            if names := window.get_wm_class():
+                return Focus(window=str(window.id), app=names[1].lower())
+            window = window.query_tree().parent
+        # Window managers park the focus on a hidden window of their own.
+        return NO_WINDOW if focused.get_attributes().override_redirect else Focus(window=str(focused.id))
