@@ -18,7 +18,17 @@ COMMANDS = {
     "contract": "contract",
     "bench": "bench",
     "doctor": "doctor",
+    "completion": "completion",
 }
+
+EXAMPLES = """\b
+Examples:
+  yazses                                   run the app, then hold Right Ctrl
+  yazses toggle                            start or stop, from a pedal or binding
+  yazses transcribe talk.mp4 --format srt  make subtitles
+  yazses models get base.en                download a smaller model
+  yazses doctor                            find out why nothing is typed
+"""
 
 
 class LazyGroup(click.Group):
@@ -32,7 +42,7 @@ class LazyGroup(click.Group):
         return command
 
 
-@click.group(cls=LazyGroup, invoke_without_command=True)
+@click.group(cls=LazyGroup, invoke_without_command=True, epilog=EXAMPLES)
 @click.version_option(__version__)
 @click.pass_context
 def yazses(ctx: click.Context) -> None:

@@ -1,0 +1,55 @@
+"""Runs a heavy job in its own process, away from the interpreter that records and types."""
+
+import multiprocessing
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from yazses.core.errors import YazsesError
+
+_POLL_S = 0.1
+_CLEAN_UP_S = 3
+
+
+def in_child(
+    job: Callable[..., None], *arguments: object, cancel: threading.Event | None = None
+) -> Iterator[Any]:
+    """Yield what `job(send, *arguments)` sends, until it ends or `cancel` is set. Raises its YazsesError."""
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_run, args=(sender, job, arguments), daemon=True)
+    with sender:
+        child.start()
+    try:
+        while not (cancel and cancel.is_set()):
+            if receiver.poll(_POLL_S):
+                message = receiver.recv()
+                if message is None:
+                    return
+                if isinstance(message, YazsesError):
+                    raise message
+                yield message
+    except (EOFError, BrokenPipeError):
+        raise YazsesError("the job stopped unexpectedly; free some memory and try again") from None
+    finally:
+        child.terminate()
+        child.join(_CLEAN_UP_S)
+        child.kill()
+        child.join()
+        receiver.close()
+
+
+def _run(sender: Any, job: Callable[..., None], arguments: tuple[object, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a cancelled job clears up after itself
+    outcome = None
+    with suppress(BrokenPipeError):  # the parent is gone
+        try:
+            job(sender.send, *arguments)
+        except YazsesError as error:
+            outcome = YazsesError(str(error))
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        sender.send(outcome)

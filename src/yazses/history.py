@@ -1,0 +1,158 @@
+"""Past dictations: in memory, or, if the user asks for that, in an SQLite file that only they can read."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+
+import msgspec
+
+from yazses.core.errors import YazsesError
+from yazses.core.text.edits import apply
+from yazses.engine.published import Dictated
+
+FORMAT_VERSION = 1
+IN_MEMORY_LIMIT = 200
+SEARCH_LIMIT = 200
+_DAY_S = 86_400
+
+
+class Entry(msgspec.Struct, frozen=True):
+    id: int
+    time: float  # seconds since 1970
+    dictated: Dictated
+
+
+class Change(msgspec.Struct, frozen=True):
+    before: str
+    after: str
+    reason: str
+
+
+def changes(dictated: Dictated) -> list[Change]:
+    """What the pipeline did. Each stage's edits point into the text that the stage before it left."""
+    found, text = [], dictated.verbatim
+    for _, stage in groupby(dictated.edits, lambda edit: edit.stage):
+        edits = list(stage)
+        found += [Change(text[edit.start : edit.end], edit.replacement, edit.reason) for edit in edits]
+        text = apply(text, edits)
+    return found
+
+
+class History:
+    """Calls may touch the disk, and must come from one thread at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._retention_days: int | None = None
+        self._on_disk = False
+        self._database = _connect(":memory:")
+
+    def configure(self, keep: bool, retention_days: int | None) -> None:
+        """Turning `keep` off leaves the file alone: a damaged settings file must not erase anything."""
+        self._retention_days = retention_days
+        if keep != self._on_disk:
+            with self._explained():
+                database = self._open_file() if keep else _connect(":memory:")
+            earlier = self.search("") if keep else []
+            self._database.close()
+            self._database, self._on_disk = database, keep
+            for entry in reversed(earlier):
+                self.add(entry.dictated, entry.time)
+        with self._explained(), self._database:
+            self._prune()
+
+    def add(self, dictated: Dictated, when: float | None = None) -> None:
+        folded = f"{dictated.text}\n{dictated.verbatim}".casefold()
+        row = (when or time.time(), folded, msgspec.json.encode(dictated))
+        with self._transaction() as database:
+            database.execute("INSERT INTO dictations (time, folded, record) VALUES (?, ?, ?)", row)
+
+    def search(self, words: str) -> list[Entry]:
+        """The newest entries whose text, or verbatim text, holds `words` in any letter case."""
+        with self._transaction() as database:
+            rows = database.execute(
+                "SELECT id, time, record FROM dictations WHERE instr(folded, ?) ORDER BY id DESC LIMIT ?",
+                (words.strip().casefold(), SEARCH_LIMIT),
+            )
+            return [Entry(id, when, msgspec.json.decode(record, type=Dictated)) for id, when, record in rows]
+
+    def delete(self, entry: Entry) -> None:
+        with self._transaction() as database:
+            database.execute("DELETE FROM dictations WHERE id = ?", (entry.id,))
+
+    def has_file(self) -> bool:
+        return self._path.exists()
+
+    def erase(self) -> None:
+        """Forget everything. The file is overwritten before it goes, even if it is damaged or not in use."""
+        self._database.close()
+        self._database = _connect(":memory:")
+        was_on_disk, self._on_disk = self._on_disk, False
+        with self._explained():
+            for path in (self._path, self._path.with_name(f"{self._path.name}-journal")):
+                if path.exists():
+                    _shred(path)
+        self.configure(was_on_disk, self._retention_days)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _open_file(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._path.touch(mode=0o600)
+        self._path.chmod(0o600)  # a file restored from a backup may be open to others
+        return _connect(str(self._path))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._explained(), self._database:
+            self._prune()  # at every use, so that no timer has to
+            yield self._database
+
+    def _prune(self) -> None:
+        if not self._on_disk:
+            newest = "SELECT id FROM dictations ORDER BY id DESC LIMIT ?"
+            self._database.execute(f"DELETE FROM dictations WHERE id NOT IN ({newest})", (IN_MEMORY_LIMIT,))
+        elif self._retention_days:
+            oldest = time.time() - self._retention_days * _DAY_S
+            self._database.execute("DELETE FROM dictations WHERE time < ?", (oldest,))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error, msgspec.DecodeError) as error:
+            raise YazsesError(
+                f"cannot use the history in {self._path} ({error}); make room there, or erase the history"
+            ) from error
+
+
+def _connect(name: str) -> sqlite3.Connection:
+    database = sqlite3.connect(name, check_same_thread=False)
+    try:
+        if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+            raise YazsesError(f"the history in {name} is from a newer YazSes; update, or erase the history")
+        database.executescript(f"""
+            PRAGMA secure_delete = ON;
+            PRAGMA temp_store = MEMORY;
+            CREATE TABLE IF NOT EXISTS dictations
+                (id INTEGER PRIMARY KEY, time REAL, folded TEXT, record BLOB);
+            CREATE INDEX IF NOT EXISTS by_time ON dictations (time);
+            PRAGMA user_version = {FORMAT_VERSION};
+        """)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _shred(path: Path) -> None:
+    with path.open("r+b") as file:
+        file.write(bytes(path.stat().st_size))
+        file.flush()
+        os.fsync(file.fileno())
+    path.unlink()

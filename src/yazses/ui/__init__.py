@@ -1,0 +1,1 @@
+"""Tray, overlay and windows. They show what the engine publishes and never block the UI thread."""

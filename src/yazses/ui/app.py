@@ -1,0 +1,121 @@
+"""Runs the tray and the overlay. Windows are imported and built only when somebody asks for them."""
+
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication, QWidget
+
+from yazses.config.store import SettingsStore
+from yazses.engine.engine import Engine
+from yazses.ui import icons, theme
+from yazses.ui.background import on_ui_thread
+from yazses.ui.feedback import Feedback
+from yazses.ui.hub import Hub
+from yazses.ui.services import Services
+from yazses.ui.tray import Tray
+
+if TYPE_CHECKING:
+    from yazses.ui.welcome import Welcome
+    from yazses.ui.window import MainWindow
+
+
+class Ui:
+    def __init__(self, engine: Engine, store: SettingsStore, services: Services, app_id: str) -> None:
+        self._app = cast(QApplication | None, QApplication.instance()) or QApplication(sys.argv[:1])
+        self._app.setApplicationName("YazSes")
+        self._app.setDesktopFileName(app_id)
+        self._app.setQuitOnLastWindowClosed(False)
+        self._app.setStyle("Fusion")
+        self._app.setWindowIcon(icons.app_icon())
+        self._first_run = not store.exists
+        self.hub = Hub(engine, store, services)
+        self._apply_theme()
+        self.feedback = Feedback(self.hub)
+        self.tray = Tray(self.hub)
+        self.hub.page_wanted.connect(self._open)
+        self.hub.quit_wanted.connect(self.quit)
+        self.hub.settings_changed.connect(self._apply_theme)
+        self._app.styleHints().colorSchemeChanged.connect(self._on_system_colours)
+
+    @cached_property
+    def window(self) -> "MainWindow":
+        from yazses.ui.window import MainWindow
+
+        return MainWindow(self.hub)
+
+    @cached_property
+    def welcome(self) -> "Welcome":
+        from yazses.ui.welcome import Welcome
+
+        return Welcome(self.hub)
+
+    def start(self) -> None:
+        self.tray.show()
+        if self._first_run:
+            _bring_up(self.welcome)
+
+    def run(self) -> None:
+        """Block until the person quits, or a signal asks for that."""
+        with self._quitting_on_signals():
+            self.start()
+            self._app.exec()
+        self.close()
+
+    def close(self) -> None:
+        self.tray.hide()
+        for window in self._app.topLevelWidgets():
+            window.hide()
+        self.hub.close()
+        self.hub.services.close()
+
+    def open_window(self) -> None:
+        """Safe from any thread."""
+        on_ui_thread(self._open, "")
+
+    def quit(self) -> None:
+        """Safe from any thread."""
+        on_ui_thread(self._app.exit)
+
+    def _open(self, page: str) -> None:
+        if not page and self._first_run and self.welcome.isVisible():
+            _bring_up(self.welcome)
+            return
+        if page:
+            self.window.go_to(page)
+        _bring_up(self.window)
+
+    def _apply_theme(self) -> None:
+        theme.apply(self._app, self.hub.settings.ui.theme)
+
+    def _on_system_colours(self) -> None:
+        self._apply_theme()
+        self.tray.show_status()
+
+    @contextmanager
+    def _quitting_on_signals(self) -> Iterator[None]:
+        # Python runs a handler only when it runs at all, so a socket wakes it from Qt's idle loop.
+        receiver, sender = socket.socketpair()
+        with receiver, sender:
+            sender.setblocking(False)
+            notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read)
+            notifier.activated.connect(lambda: receiver.recv(64))
+            signal.set_wakeup_fd(sender.fileno())
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: self.quit())
+            yield
+            signal.set_wakeup_fd(-1)
+            notifier.setEnabled(False)
+
+
+def _bring_up(window: QWidget) -> None:
+    if window.isMinimized():
+        window.showNormal()
+    window.show()
+    window.raise_()
+    window.activateWindow()

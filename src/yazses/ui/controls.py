@@ -1,0 +1,216 @@
+"""Controls that are tied to the settings, for the first run and the settings pages alike."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QBoxLayout, QInputDialog, QWidget
+
+from yazses.config import derived
+from yazses.config.fields import Field, value_of
+from yazses.core.errors import SetupError
+from yazses.core.gate import Frame, meter
+from yazses.core.keys import parse_chord
+from yazses.core.ports import MicrophoneLost, Sound
+from yazses.ui.background import on_ui_thread
+from yazses.ui.editors import LANGUAGES, Choice, Editor, editor_for
+from yazses.ui.hub import Hub
+from yazses.ui.widgets import Button, Message, captioned, card, column, label, progress_bar, switch, text_box
+
+_METER_FRAMES = 4  # frames for each step of the meter
+
+
+def follow_settings(hub: Hub, show: Callable[[], object]) -> None:
+    hub.settings_changed.connect(show)
+    show()
+
+
+def setting_row(hub: Hub, field: Field) -> QBoxLayout:
+    """A setting with its title, its description and, if a value is refused, the reason."""
+    message = Message()
+
+    def change(value: Any) -> None:
+        message.say("")
+        if value != value_of(hub.settings, field.key):
+            hub.save({field.key: value}, message.fail)
+
+    if field.key in ("hotkey.key", "hotkey.command_key"):
+        button = KeyButton(hub, field, change)
+        editor = Editor(button, button.show_key)
+    else:
+        editor = editor_for(field, change)
+    follow_settings(hub, lambda: editor.show(value_of(hub.settings, field.key)))
+    return column(captioned(field.title, field.description, editor.widget), message, spacing=4)
+
+
+class KeyButton(Button):
+    """Shows a hotkey. Press the button, then the new key."""
+
+    def __init__(self, hub: Hub, field: Field, change: Callable[[str], None]) -> None:
+        super().__init__("", self._start)
+        self._hub, self._field, self._change = hub, field, change
+        self._key = ""
+        self._capturing = False
+        self.setMinimumWidth(190)
+
+    def show_key(self, key: str) -> None:
+        self._key = key
+        if not self._capturing:
+            self.setText(parse_chord(key).label if key else "None")
+            self.setAccessibleName(f"{self._field.title}: {self.text()}")
+
+    def _start(self) -> None:
+        self.setFocus()
+        try:
+            self._capturing = self._hub.services.hotkeys.capture(
+                lambda name: on_ui_thread(self._captured, name)
+            )
+        except SetupError:
+            self._capturing = False
+        if self._capturing:
+            self.setText("Press a key…" if self._field.default else "Press a key, or Delete…")
+            self.setAccessibleName(f"{self._field.title}: press the new key, or Escape")
+            return
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setLabelText("This desktop hides key presses, so write the key's name, such as ctrl+f9:")
+        dialog.setTextValue(self._key)
+        dialog.textValueSelected.connect(self._change)
+        dialog.open()
+
+    def _captured(self, name: str) -> None:
+        if self._capturing:
+            self._stop()
+            if name in ("delete", "backspace") and not self._field.default:
+                self._change("")
+            elif name not in ("escape", "tab"):
+                self._change(name)
+
+    def _stop(self) -> None:
+        if self._capturing:
+            self._capturing = False
+            self._hub.services.hotkeys.capture(None)
+            self.show_key(self._key)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # The new key reaches this window too, and Ctrl+Space must not press the button again.
+        if not self._capturing and not event.modifiers() and not event.isAutoRepeat():
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._stop()
+        super().focusOutEvent(event)
+
+
+def language_row(hub: Hub) -> QBoxLayout:
+    choice = Choice("Language", LANGUAGES, hub.choose_language)
+    follow_settings(hub, lambda: choice.show_value(derived.language(hub.settings)))
+    return captioned("Language", "Automatic detects it each time you dictate.", choice)
+
+
+class MicrophoneChoice(Choice):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__("Microphone", hub.microphone_choices(), hub.choose_microphone)
+        self._hub = hub
+        hub.microphones_changed.connect(self._list)
+        follow_settings(hub, lambda: self.show_value(hub.microphone_in_use()))
+
+    def _list(self) -> None:
+        self.offer(self._hub.microphone_choices())
+        self.show_value(self._hub.microphone_in_use())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.WindowActivate):
+            self._hub.find_microphones()
+        return super().event(event)
+
+
+class LevelMeter(QWidget):
+    """The microphone's level. It is open only while this is on show in the active window."""
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self._close: Callable[[], None] | None = None
+        self._listening_to: tuple[str, ...] | None = None
+        self._bar = progress_bar("Microphone level")
+        self._message = Message()
+        hint = label("Say something: the bar should pass the middle. Nothing is recorded.", "muted")
+        self.setLayout(column(self._bar, hint, self._message))
+        hub.settings_changed.connect(self._listen)
+
+    def event(self, event: QEvent) -> bool:
+        kinds = QEvent.Type
+        if event.type() in (kinds.Show, kinds.Hide, kinds.WindowActivate, kinds.WindowDeactivate):
+            on_ui_thread(self._listen)  # once the event has taken effect
+        return super().event(event)
+
+    def _listen(self) -> None:
+        wanted = self._hub.settings.audio.microphones if self.isVisible() and self.isActiveWindow() else None
+        if wanted == self._listening_to:
+            return
+        if self._close:
+            self._close()
+        self._listening_to, self._close = wanted, None
+        self._bar.setValue(0)
+        self._message.say("")
+        frames: list[Frame] = []
+
+        def on_event(event: Sound | MicrophoneLost) -> None:
+            if isinstance(event, MicrophoneLost):
+                on_ui_thread(self._message.fail, event.message)
+                return
+            frames.extend(event.frames)
+            if len(frames) >= _METER_FRAMES:
+                on_ui_thread(self._bar.setValue, round(100 * meter(frames)))
+                frames.clear()
+
+        if wanted is not None:
+            self._close = self._hub.services.microphone.record(wanted, on_event)
+
+
+def login_row(hub: Hub) -> QBoxLayout:
+    message = Message()
+
+    def read() -> None:
+        hub.on_disk(hub.services.starts_at_login, box.setChecked, message.fail)
+
+    def change(enabled: bool) -> None:
+        message.say("")
+        hub.on_disk(lambda: hub.services.start_at_login(enabled), None, message.fail)
+        read()
+
+    box = switch("Start at login", change)
+    read()
+    return column(captioned("Start at login", "Have YazSes ready whenever you sign in.", box), message)
+
+
+def desktop_advice(hub: Hub) -> QWidget:
+    """Permissions to grant or lines to add, on desktops that need any."""
+    text = text_box("What this desktop needs", read_only=True)
+    text.setMinimumHeight(130)
+    heading = captioned("This desktop needs a step from you", "", Button("Check again", hub.describe_desktop))
+    panel = card(heading, text, look="banner")
+
+    def show() -> None:
+        if text.toPlainText() != hub.desktop.advice:
+            text.setPlainText(hub.desktop.advice)
+        panel.setVisible(bool(hub.desktop.advice))
+
+    holder = QWidget()
+    holder.setLayout(column(panel))
+    follow_settings(hub, show)
+    return holder
+
+
+def how_to_dictate(hub: Hub) -> QBoxLayout:
+    headline, details = label(look="heading"), label(look="muted")
+
+    def show() -> None:
+        headline.setText(f"Hold {hub.key_name}, speak, and let go.")
+        hands_free = "Tap it twice to dictate hands-free, and once more to stop. "
+        details.setText(f"{hands_free if hub.settings.hotkey.double_tap_ms else ''}Esc cancels.")
+
+    follow_settings(hub, show)
+    return column(headline, details, spacing=2)

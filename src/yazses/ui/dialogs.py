@@ -1,0 +1,37 @@
+"""Questions to the person. The UI thread runs on while one is open."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+
+def confirm(parent: QWidget, question: str, action: str, then: Callable[[], object]) -> None:
+    """Ask before something that cannot be undone."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "YazSes", question, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.addButton(action, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    box.open()
+
+
+def pick_files(
+    parent: QWidget,
+    title: str,
+    purpose: Literal["open", "save", "folder"],
+    then: Callable[[list[Path]], object],
+    kinds: str = "",
+) -> None:
+    dialog = QFileDialog(parent, title, str(Path.home()), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if purpose == "save":  # the dialog asks before it overwrites
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("txt")
+    else:
+        modes = QFileDialog.FileMode
+        dialog.setFileMode(modes.Directory if purpose == "folder" else modes.ExistingFiles)
+    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+    dialog.open()

@@ -1,0 +1,158 @@
+"""Choosing a model, with a download that shows its progress and can be cancelled."""
+
+from collections.abc import Callable
+from threading import Event
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from yazses.config import derived
+from yazses.core import languages
+from yazses.core.transcript import AUTO
+from yazses.ui.background import in_background, on_ui_thread
+from yazses.ui.editors import Choice
+from yazses.ui.hub import Hub
+from yazses.ui.services import Model
+from yazses.ui.widgets import Button, Message, captioned, column, label, progress_bar, row
+from yazses.ui.words import megabytes
+
+
+class Download(QWidget):
+    """A model download. It takes no room while there is none."""
+
+    ended = Signal()
+
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self._cancel = Event()
+        self.running = False
+        self._caption = label(look="muted")
+        self._bar = progress_bar("Download")
+        self._button = Button("Cancel download", lambda: self._cancel.set())
+        self._message = Message()
+        line = row(column(self._caption, self._bar, spacing=4), self._button, spacing=16, grow=0)
+        self.setLayout(column(line, self._message))
+        self._set_running(False)
+
+    def start(self, name: str, then: Callable[[], None]) -> None:
+        self._cancel = cancel = Event()
+        self._caption.setText(f"Starting to download {name}")
+        self._bar.setValue(0)
+        self._message.say("")
+        self._set_running(True)
+
+        def fetch() -> None:
+            shown = -1
+            for done, total in self._hub.services.fetch_model(name, cancel):
+                if done // 1_000_000 != shown or done == total:
+                    shown = done // 1_000_000
+                    on_ui_thread(self._show_progress, name, done, total)
+
+        def finished(_: None) -> None:
+            if not cancel.is_set():
+                then()
+            self._end("The download was cancelled." if cancel.is_set() else "", "muted")
+
+        in_background(fetch, finished, lambda problem: self._end(problem, "bad"))
+
+    def _show_progress(self, name: str, done: int, total: int) -> None:
+        self._bar.setValue(100 * done // max(total, 1))
+        amount = f"Downloading {name}: {megabytes(done / 1e6)} of {megabytes(total / 1e6)}"
+        self._caption.setText(amount if done < total else f"Preparing {name}")
+
+    def _end(self, outcome: str, look: str) -> None:
+        self._set_running(False)
+        self._message.say(outcome, look)
+        self.ended.emit()
+
+    def _set_running(self, running: bool) -> None:
+        self.running = running
+        for widget in (self._caption, self._bar, self._button):
+            widget.setVisible(running)
+
+
+class ModelPanel(QWidget):
+    """Picking a model that is here uses it at once. Any other is used once it has been downloaded."""
+
+    changed = Signal()
+
+    def __init__(self, hub: Hub, download: Download) -> None:
+        super().__init__()
+        self._hub, self._download = hub, download
+        self.models: dict[str, Model] = {}
+        self._picked: str | None = None
+        self._choice = Choice("Model", {}, self._pick)
+        self._choice.setMinimumWidth(270)
+        self._note = label(look="muted")
+        self.button = Button("Download", self.fetch, "primary")
+        line = row(self._note, self.button, spacing=16, grow=0)
+        self.setLayout(column(captioned("Model", "It runs on this computer.", self._choice), line))
+        hub.settings_changed.connect(self._show)
+        download.ended.connect(self.look_for_models)
+
+    @property
+    def missing(self) -> Model | None:
+        """The chosen model, if it has yet to be downloaded."""
+        model = self.models.get(self._resolved(self._chosen))
+        return model if model and not model.installed else None
+
+    @property
+    def _chosen(self) -> str:
+        return self._picked or self._hub.settings.stt.model or AUTO
+
+    def fetch(self) -> None:
+        chosen = self._chosen
+        self._download.start(self._resolved(chosen), lambda: self._use(chosen))
+        self._show()
+
+    def look_for_models(self) -> None:
+        in_background(self._hub.services.models, self._set_models, self._hub.engine.notify)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.look_for_models()
+
+    def _resolved(self, name: str) -> str:
+        settings = self._hub.settings
+        return derived.model_options(replace(settings, stt=replace(settings.stt, model=name))).model
+
+    def _set_models(self, models: list[Model]) -> None:
+        self.models = {model.name: model for model in models}
+        self._show()
+
+    def _pick(self, name: str) -> None:
+        self._picked = name
+        if not self.missing:
+            self._use(name)
+        self._show()
+
+    def _use(self, name: str) -> None:
+        self._picked = None
+        self._hub.save({"stt.model": name})
+        # After the save: until then the engine would fetch the model that the settings named before.
+        self._hub.on_disk(self._hub.engine.allow_download)
+
+    def _describe(self, name: str) -> str:
+        model = self.models.get(self._resolved(name))
+        title = f"Recommended ({self._resolved(name)})" if name == AUTO else name
+        return f"{title}, {megabytes(model.download_mb)}" if model and not model.installed else title
+
+    def _show(self) -> None:
+        english_will_do = self._resolved(AUTO) == languages.ENGLISH_MODEL
+        if (picked := self.models.get(self._picked or "")) and not (english_will_do or picked.multilingual):
+            self._picked = None
+        suitable = [name for name, model in self.models.items() if english_will_do or model.multilingual]
+        self._choice.offer({name: self._describe(name) for name in (AUTO, *suitable, self._chosen)})
+        self._choice.show_value(self._chosen)
+        self._choice.setEnabled(not self._download.running)
+        model = self.models.get(self._resolved(self._chosen))
+        note = f"{model.note}." if model else ""
+        if model and model.installed:
+            note += " It is on this computer."
+        elif model:
+            note += f" A one-time download of {megabytes(model.download_mb)}."
+        self._note.setText(note)
+        self.button.setVisible(bool(self.missing) and not self._download.running)
+        self.changed.emit()

@@ -1,0 +1,63 @@
+"""The doctor's checks, as they come in."""
+
+from PySide6.QtWidgets import QWidget
+
+from yazses.core.checks import Check, report
+from yazses.engine.published import sentence
+from yazses.ui.background import in_background, on_ui_thread
+from yazses.ui.hub import Hub
+from yazses.ui.widgets import Button, Message, Page, card, column, label, row, selectable
+
+
+class DoctorPage(Page):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__(
+            "Doctor",
+            "Tries the microphone, the key, typing, the model and the text rules. A small window appears "
+            "for a moment, to be typed into. The report holds no dictated text.",
+        )
+        self._hub = hub
+        self._checks: list[Check] = []
+        self._cards: list[QWidget] = []
+        self._results = column()
+        self._running = False
+        self._message = Message()
+        self._copy = Button("&Copy the report", lambda: hub.engine.copy(report(self._checks)))
+        self._copy.setEnabled(False)
+        self.add(row(Button("&Run the checks", self._run, "primary"), self._copy, None))
+        self.add(self._message, self._results, None)
+
+    def _run(self) -> None:
+        if self._running:
+            return
+        self._running = True
+        for old in self._cards:
+            old.hide()
+            old.deleteLater()
+        self._checks, self._cards = [], []
+        self._message.say("Checking. Say something, and keep your hands off the keyboard.")
+
+        def check_up() -> None:
+            for check in self._hub.services.check_up():
+                on_ui_thread(self._add, check)
+
+        in_background(check_up, lambda _: self._finish(""), self._finish)
+
+    def _add(self, check: Check) -> None:
+        verdict = label(f"{'✓' if check.ok else '✗'}  {check.name}", "good" if check.ok else "bad")
+        verdict.setAccessibleName(f"{check.name} {'passed' if check.ok else 'failed'}")
+        verdict.setFixedWidth(self.fontMetrics().horizontalAdvance("✓  Microphone") + 16)
+        details = column(selectable(label(check.detail)), spacing=2)
+        if check.fix:
+            fix = label(sentence(check.fix), "muted") if check.ok else label(f"Fix: {check.fix}", "heading")
+            details.addWidget(selectable(fix))
+        self._checks.append(check)
+        self._cards.append(card(row(verdict, details, grow=1)))
+        self._results.addWidget(self._cards[-1])
+
+    def _finish(self, problem: str) -> None:
+        self._running = False
+        self._copy.setEnabled(True)
+        if failed := [check.name for check in self._checks if not check.ok]:
+            problem = f"{problem} Needs fixing: {', '.join(failed)}.".strip()
+        self._message.say(problem or "Every check passed.", "bad" if problem else "good")

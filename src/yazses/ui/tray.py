@@ -1,0 +1,151 @@
+"""The tray icon, its menu and its notifications."""
+
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from yazses.config import derived
+from yazses.core import languages
+from yazses.core.transcript import AUTO
+from yazses.engine.published import Notice, sentence
+from yazses.history import Entry
+from yazses.ui import icons, theme
+from yazses.ui.background import in_background
+from yazses.ui.hub import Hub
+from yazses.ui.offers import copy_last_text, offer_for
+from yazses.ui.words import one_line, state_name
+
+_RECENT = 5
+_ITEM_LENGTH = 50
+
+
+def _add(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
+    item = menu.addAction(text)
+    item.triggered.connect(lambda: action())
+    return item
+
+
+def _literal(text: str) -> str:
+    """A menu would take "&" for the mark of a shortcut letter."""
+    return one_line(text, _ITEM_LENGTH).replace("&", "&&")
+
+
+class Tray(QSystemTrayIcon):
+    def __init__(self, hub: Hub) -> None:
+        super().__init__()
+        self._hub = hub
+        self._look: object = None
+        self.menu = menu = QMenu()
+        self._state = menu.addAction("")
+        self._state.setEnabled(False)
+        self._add_page(menu, "&Open YazSes", "Home")
+        self._recover = _add(menu, "Recover kept recordin&gs", hub.engine.recover)
+        menu.addSeparator()
+        self._pause = _add(menu, "&Pause", lambda: hub.engine.pause(hub.status.state != "paused"))
+        self._pause.setCheckable(True)
+        self._languages = menu.addMenu("&Language")
+        self._microphones = menu.addMenu("&Microphone")
+        menu.addSeparator()
+        self._copy = _add(menu, "&Copy last text", lambda: copy_last_text(hub))
+        self._recent = menu.addMenu("&Recent dictations")
+        self._add_page(menu, "Transcribe &files…", "Files")
+        menu.addSeparator()
+        self._add_page(menu, "&Settings…", "General")
+        self._add_page(menu, "Doc&tor…", "Doctor")
+        self._add_page(menu.addMenu("&Developer"), "&Self-test…", "Self-test")
+        self._add_page(menu, "&About", "About")
+        menu.addSeparator()
+        _add(menu, "&Quit", hub.quit_wanted.emit)
+        self._list_microphones()
+        self._list_recent([])
+        self._list_languages()
+        self.setContextMenu(menu)
+
+        menu.aboutToShow.connect(self._refresh_menu)
+        self.activated.connect(self._on_activated)
+        self.messageClicked.connect(lambda: hub.page_wanted.emit("Home"))  # which repeats the offer
+        hub.status_changed.connect(self.show_status)
+        hub.settings_changed.connect(self.show_status)
+        hub.settings_changed.connect(self._list_languages)
+        hub.settings_changed.connect(self._list_microphones)
+        hub.microphones_changed.connect(self._list_microphones)
+        hub.notice.connect(self._notify)
+        self.show_status()
+
+    def show_status(self) -> None:
+        status, icon = self._hub.status, self._hub.settings.ui.tray_icon
+        dark_panel = theme.system_is_dark() if icon == "auto" else icon == "light"
+        if (look := (status.state, dark_panel)) != self._look:
+            self._look = look
+            self.setIcon(icons.tray_icon(*look))
+        state = state_name(status)
+        if status.state == "idle":
+            state = f"Hold {self._hub.key_name} and speak"
+        self.setToolTip(f"YazSes: {state}")
+        self._state.setText(state)
+        self._pause.setChecked(status.state == "paused")
+        self._recover.setVisible(status.kept > 0)
+        self._copy.setEnabled(bool(self._hub.engine.last_text))
+
+    def _add_page(self, menu: QMenu, text: str, page: str) -> None:
+        _add(menu, text, lambda: self._hub.page_wanted.emit(page))
+
+    def _refresh_menu(self) -> None:
+        hub = self._hub
+        self.show_status()
+        hub.find_microphones()
+        hub.on_disk(lambda: hub.history.search("")[:_RECENT], self._list_recent)
+
+    def _list_choices(
+        self, menu: QMenu, choices: Mapping[str, str], chosen: str, choose: Callable[[str], None]
+    ) -> None:
+        menu.clear()
+        for value, name in choices.items():
+            item = _add(menu, _literal(name), partial(choose, value))
+            item.setCheckable(True)
+            item.setChecked(value == chosen)
+        menu.addSeparator()
+
+    def _list_languages(self) -> None:
+        settings = self._hub.settings
+        chosen = derived.language(settings)
+        own = languages.resolve_all(settings.stt.languages)
+        likely = own or (languages.from_locale(derived.system_locale()), languages.ENGLISH)
+        choices = {code: languages.display_name(code) for code in (AUTO, *likely, chosen)}
+        self._list_choices(self._languages, choices, chosen, self._hub.choose_language)
+        self._add_page(self._languages, "&More languages…", "Language and model")
+
+    def _list_microphones(self) -> None:
+        hub = self._hub
+        self._list_choices(
+            self._microphones, hub.microphone_choices(), hub.microphone_in_use(), hub.choose_microphone
+        )
+        self._add_page(self._microphones, "&Order of preference…", "Microphone")
+
+    def _list_recent(self, entries: list[Entry]) -> None:
+        self._recent.clear()
+        self._recent.addAction("Choose one to copy it" if entries else "Nothing yet").setEnabled(False)
+        for text in (entry.dictated.text for entry in entries):
+            _add(self._recent, _literal(text), partial(self._hub.engine.copy, text))
+        self._recent.addSeparator()
+        self._add_page(self._recent, "&History…", "History")
+
+    def _on_activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger and sys.platform != "darwin":
+            self._hub.page_wanted.emit("")
+
+    def _notify(self, notice: Notice) -> None:
+        message, offer = sentence(notice.message), offer_for(self._hub, notice)
+        if sys.platform == "linux":
+            from yazses.ui.notifications import notify
+
+            in_background(
+                lambda: notify(message, offer.label if offer else ""),
+                lambda accepted: accepted and offer and offer.accept(),
+                lambda _: self.showMessage("YazSes", message),
+            )
+        else:
+            self.showMessage("YazSes", message)

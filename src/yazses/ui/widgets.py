@@ -1,0 +1,198 @@
+"""The few building blocks of every page. They keep text plain and give each control a name."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QTreeWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | None  # None stands for a stretch
+
+
+def named(widget: W, name: str) -> W:
+    widget.setAccessibleName(name)
+    return widget
+
+
+def styled(widget: W, look: str) -> W:
+    """Give the widget one of the style sheet's looks."""
+    widget.setProperty("look", look)
+    if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+    return widget
+
+
+def label(text: str = "", look: str = "") -> QLabel:
+    widget = QLabel(text, wordWrap=True)
+    widget.setTextFormat(Qt.TextFormat.PlainText)  # Qt would otherwise guess, and render dictated markup
+    return styled(widget, look)
+
+
+def selectable(widget: QLabel) -> QLabel:
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return widget
+
+
+class Message(QLabel):
+    """The outcome of an action. It takes no room while empty, and screen readers speak it."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        selectable(self).hide()
+
+    def say(self, text: str, look: str = "muted") -> None:
+        if text != self.text():
+            self.setText(text)
+            styled(self, look).setVisible(bool(text))
+            if text and self.isVisible():
+                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+    def fail(self, text: str) -> None:
+        self.say(text, "bad")
+
+
+class Button(QPushButton):
+    def __init__(self, text: str, action: Callable[[], object], look: str = "") -> None:
+        super().__init__(text)
+        styled(self, look).clicked.connect(lambda: action())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Outside a dialog, Qt's buttons answer only to Space.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+def switch(name: str, change: Callable[[bool], object]) -> QCheckBox:
+    widget = named(QCheckBox(), name)
+    widget.clicked.connect(lambda: change(widget.isChecked()))
+    return widget
+
+
+def text_box(name: str, placeholder: str = "", read_only: bool = False) -> QPlainTextEdit:
+    box = named(QPlainTextEdit(placeholderText=placeholder, tabChangesFocus=True, readOnly=read_only), name)
+    if read_only:
+        selectable = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        box.setTextInteractionFlags(box.textInteractionFlags() | selectable)
+    return box
+
+
+def tree(name: str, *headers: str) -> QTreeWidget:
+    widget = named(QTreeWidget(), name)
+    widget.setHeaderLabels(headers)
+    widget.setRootIsDecorated(False)
+    widget.setMinimumHeight(5 * widget.fontMetrics().height())
+    widget.setUniformRowHeights(True)
+    widget.setAllColumnsShowFocus(True)
+    return widget
+
+
+def progress_bar(name: str) -> QProgressBar:
+    return named(QProgressBar(textVisible=False, maximum=100, value=0), name)
+
+
+def _tight(layout: QBoxLayout, spacing: int) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(0, 0, 0, 0)
+    return layout
+
+
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...]) -> QBoxLayout:
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+def row(*parts: Part, spacing: int = 8, grow: int | None = None) -> QBoxLayout:
+    """`grow` is the index of the part that takes the spare width."""
+    layout = _fill(_tight(QHBoxLayout(), spacing), parts)
+    if grow is not None:
+        layout.setStretch(grow, 1)
+    return layout
+
+
+def column(*parts: Part, spacing: int = 10) -> QBoxLayout:
+    return _fill(_tight(QVBoxLayout(), spacing), parts)
+
+
+def captioned(title: str, description: str, *controls: QWidget) -> QBoxLayout:
+    """A title over its description, with controls beside them."""
+    words = column(label(title), spacing=2)
+    if description:
+        words.addWidget(label(description, "muted"))
+        for control in controls:
+            control.setAccessibleDescription(description)
+    return row(words, *controls, spacing=16, grow=0)
+
+
+def card(*parts: Part, look: str = "card", margins: tuple[int, int] = (16, 12)) -> QFrame:
+    frame = styled(QFrame(), look)
+    layout = column(*parts)
+    layout.setContentsMargins(*margins, *margins)
+    frame.setLayout(layout)
+    return frame
+
+
+def ruled_card(*parts: Part) -> QFrame:
+    ruled = [piece for part in parts for piece in (styled(QFrame(), "rule"), part)]
+    return card(*ruled[1:])
+
+
+class Page(QScrollArea):
+    """A titled column that scrolls where the screen is small or the font is large."""
+
+    appeared = Signal()
+
+    def __init__(self, title: str, introduction: str = "") -> None:
+        super().__init__(widgetResizable=True)
+        named(self, title).setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.title = label(title, "title")
+        heading = column(self.title, spacing=4)
+        if introduction:
+            heading.addWidget(label(introduction, "muted"))
+        self._column = column(heading, spacing=12)
+        self._column.setContentsMargins(26, 20, 26, 20)
+        body = QWidget()
+        body.setLayout(self._column)
+        self.setWidget(body)
+
+    def add(self, *parts: Part, stretch: int = 0) -> None:
+        for part in parts:
+            _fill(self._column, (part,))
+            if part is not None:
+                self._column.setStretch(self._column.count() - 1, stretch)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.appeared.emit()
+
+
+def size_window(window: QWidget, width: int, height: int) -> None:
+    """Sizes are for a 16-pixel line. They grow with the font, but never past the screen."""
+    scale = max(1.0, window.fontMetrics().height() / 16)
+    room = window.screen().availableSize() * 0.92
+    window.resize(room.boundedTo(QSize(round(width * scale), round(height * scale))))

@@ -1,0 +1,35 @@
+"""Small pieces of wording that several windows share."""
+
+import unicodedata
+
+from yazses.engine.published import Status
+
+_STATES = {
+    "loading": "Loading the model",
+    "idle": "Ready",
+    "recording": "Listening",
+    "transcribing": "Working",
+    "paused": "Paused",
+    "error": "Needs attention",
+}
+
+
+def state_name(status: Status) -> str:
+    if status.state == "loading" and status.download is not None:
+        return f"Downloading the model: {status.download:.0%}"
+    return _STATES[status.state]
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    line = " ".join(text[: 2 * limit].split())
+    return line if len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def is_right_to_left(text: str) -> bool:
+    """By the majority of letters: a Persian sentence may well begin with a Latin name."""
+    directions = [unicodedata.bidirectional(character) for character in text]
+    return directions.count("R") + directions.count("AL") > directions.count("L")
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1000:.1f} GB" if size >= 1000 else f"{size:.0f} MB"
