@@ -58,9 +58,12 @@ def list_models() -> None:
 
 
 @models.command()
-@click.argument("name")
-def get(name: str) -> None:
-    """Download a model, unless it is here already."""
+@click.argument("name", required=False)
+def get(name: str | None) -> None:
+    """Download a model, unless it is here already. With no NAME, the one that your settings need."""
+    from yazses.config import derived, store
+
+    name = name or derived.model_options(store.load_settings()).model
     fetch_with_bar(name)
     click.echo(f"{name} is ready")
 
