@@ -1,8 +1,6 @@
 """Microphones by name. An index is never kept, because a replug changes it."""
 
-import json
 import os
-import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -60,15 +58,12 @@ def _sound_server_sources() -> dict[str, str]:
     if sys.platform != "linux":
         return {}
     try:
-        listing = subprocess.run(
-            ["pactl", "--format=json", "list", "sources"], capture_output=True, timeout=2
-        )
-        sources = json.loads(listing.stdout)
-    except (OSError, ValueError, subprocess.TimeoutExpired):
+        import pulsectl
+    except OSError:  # no libpulse
         return {}
-    return {
-        # pactl 16 prints "(null)" for a description that is not ASCII.
-        source["name"] if source["description"] == "(null)" else source["description"]: source["name"]
-        for source in sources
-        if not source["name"].endswith(".monitor")
-    }
+    try:
+        with pulsectl.Pulse("yazses") as server:
+            sources = server.source_list()
+    except pulsectl.PulseError:
+        return {}
+    return {source.description: source.name for source in sources if not source.monitor_of_sink_name}

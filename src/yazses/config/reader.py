@@ -16,6 +16,8 @@ from yazses.core.keys import parse_hotkey
 SectionT = TypeVar("SectionT", bound=Struct)
 
 _STRAIGHT_QUOTES = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
+_BOOLEAN = re.compile(r"(?i)=[ \t]*(true|false)\b")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 
 # What the types cannot say. Each raises SetupError.
 _CHECKS: dict[str, Callable[[Any], object]] = {
@@ -28,11 +30,11 @@ _CHECKS: dict[str, Callable[[Any], object]] = {
 
 
 def as_toml(text: str) -> str:
-    """`text`, with the quotes straightened if an editor has curled them so that it is no longer TOML."""
+    """`text`, mended if it is not TOML and an editor may have curled its quotes or capitalised "true"."""
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:
-        return text.translate(_STRAIGHT_QUOTES)
+        return _BOOLEAN.sub(lambda found: found[0].lower(), text.translate(_STRAIGHT_QUOTES))
     return text
 
 
@@ -50,6 +52,8 @@ def checked(key: str, annotation: Any, value: Any) -> Any:
     """`value` as the setting's type. Raises SetupError."""
     spellings = [value]
     if isinstance(value, str):
+        if _CONTROL.search(value):
+            raise SetupError(f"{key} holds a control character; write a Windows path in single quotes")
         spellings.append(value.strip().casefold())
         if "tuple" in str(get_args(annotation)[0]):
             spellings.append([item.strip() for item in value.split(",") if item.strip()])

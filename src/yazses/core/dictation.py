@@ -195,7 +195,7 @@ class _Turn:
                         self._end(pending.take, "cancelled")
             case "pause" | "resume":
                 if event == "pause":
-                    self._act(hold.end(state.hold, "stop" if recording and recording.shown else "cancel"))
+                    self._act(hold.end(state.hold, "stop"))
                 self.state = replace(self.state, paused=event == "pause")
             case "recover":
                 take = state.takes + 1

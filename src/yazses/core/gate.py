@@ -24,9 +24,7 @@ class GateOptions(Struct, frozen=True):
     min_speech_ms: Annotated[int, Meta(description="A span with less speech in it is dropped.")] = 50
     max_gap_ms: Annotated[int, Meta(description="A pause up to this long does not end a span.")] = 200
     quiet_ms: Annotated[int, Meta(description="The person has stopped after this much quiet.")] = 60
-    above_floor_db: Annotated[float, Meta(description="Quiet is less than this above the noise floor.")] = (
-        12.0
-    )
+    above_floor_db: Annotated[float, Meta(description="Quiet is within this of the noise floor.")] = 12.0
     below_voice_db: Annotated[float, Meta(description="Quiet is also this far below the voice.")] = 25.0
 
 

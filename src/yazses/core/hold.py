@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from yazses.core.ports import KeyRole
 
-Milliseconds = Annotated[int, Meta(ge=0, le=5000)]
 MAX_RECORD_SECONDS = 30 * 60
 
 
@@ -26,18 +25,22 @@ class HotkeyOptions(Struct, frozen=True):
         Meta(title="Command key", description="Hold this instead to speak a command. Empty means none."),
     ] = ""
     hold_threshold_ms: Annotated[
-        Milliseconds, Meta(title="Shortest hold (ms)", description="A shorter press is a tap.")
+        int, Meta(ge=0, le=5000, title="Shortest hold (ms)", description="A shorter press is a tap.")
     ] = 200
     double_tap_ms: Annotated[
-        Milliseconds,
+        int,
         Meta(
+            ge=0,
+            le=5000,
             title="Double-tap gap (ms)",
             description="A second tap within this time starts hands-free dictation. 0 turns that off.",
         ),
     ] = 350
     shortcut_window_ms: Annotated[
-        Milliseconds,
+        int,
         Meta(
+            ge=0,
+            le=5000,
             title="Shortcut window (ms)",
             description="Another key within this time of the press makes it a shortcut, not a dictation.",
         ),
@@ -114,6 +117,8 @@ def end(hold: Hold, action: Action) -> Step:
         return Hold(), ()
     if hold.phase == "spent":
         return hold, ()
+    if hold.phase in ("pressed", "pressed_again"):  # not a dictation yet
+        action = "cancel"
     return Hold() if hold.phase == "latched" else Hold("spent", hold.key), (action,)
 
 

@@ -158,9 +158,7 @@ class Courier:
 
     def _erase(self, target: Focus) -> None:
         if self._hotkeys and self._hotkeys.is_down("dictate") is None:
-            raise NotDeliveredError(
-                'this desktop hides typing, so erasing could hit your own text; say "undo"'
-            )
+            raise NotDeliveredError('this desktop hides typing, so erasing is not safe; say "undo"')
         trail = self._trail
         if not self._take_trail(target):
             raise NotDeliveredError("nothing was erased: the cursor is no longer at the end of a dictation")
