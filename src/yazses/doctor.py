@@ -104,7 +104,7 @@ def _microphone(settings: Settings) -> Passed:
     from yazses.audio.capture import SystemMicrophone
 
     preferred = settings.audio.microphones
-    name = devices._first_match(preferred, devices.microphone_names())
+    name = devices.first_match(preferred, devices.microphone_names())
     events: queue.SimpleQueue[Sound | MicrophoneLost] = queue.SimpleQueue()
     close = SystemMicrophone().record(preferred, events.put)
     frames: list[Frame] = []

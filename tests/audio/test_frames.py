@@ -24,7 +24,9 @@ def test_any_rate_and_block_size_give_the_same_speech(rate):
     sounds = [framer.push(resampled[start : start + 1023]) for start in range(0, len(resampled), 1023)]
     assert all(len(sound.pcm) == 320 * len(sound.frames) for sound in sounds)
     heard = np.frombuffer(b"".join(sound.pcm for sound in sounds), np.int16)[: len(clip)]
-    assert np.corrcoef(heard, clip)[0, 1] > (0.9 if rate == 8000 else 0.98)
+    below_3_khz = slice(len(clip) * 3 // 16)
+    got, sent = (abs(np.fft.rfft(samples))[below_3_khz] for samples in (heard / 32768, clip))
+    assert np.linalg.norm(got - sent) < 0.01 * np.linalg.norm(sent)
 
 
 @pytest.mark.parametrize("name", ["yes", "thank_you"])

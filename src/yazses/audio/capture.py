@@ -1,6 +1,7 @@
 """The microphone, open only while it is being recorded."""
 
 import queue
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -15,8 +16,9 @@ from yazses.core.transcript import SAMPLE_RATE
 if TYPE_CHECKING:
     from yazses.audio.frames import Framer
 
-# The device's buffer. PortAudio delivers about a quarter of it at a time, which is the delay at release.
-_BUFFER_S = 0.04
+# A longer buffer arrives in larger pieces, which delays the text. On Linux the sound server holds audio
+# while this process is busy; elsewhere this buffer is all there is.
+_BUFFER_S = 0.02 if sys.platform == "linux" else 0.06
 
 _Blocks = queue.SimpleQueue[Any]  # arrays of samples, then None
 _NO_MICROPHONE = "no microphone could be opened: connect one, or start the sound server"

@@ -30,14 +30,14 @@ def select(preferred: Sequence[str]) -> int | None:
     if not preferred:
         return None
     inputs, sources = _portaudio_inputs(), _sound_server_sources()
-    name = _first_match(preferred, [*sources, *inputs])
+    name = first_match(preferred, [*sources, *inputs])
     if name in sources:
         os.environ["PULSE_SOURCE"] = sources[name]  # read by ALSA's pulse plugin as the stream opens
         return inputs.get(_PULSE)
     return inputs.get(name)
 
 
-def _first_match(preferred: Iterable[str], names: Sequence[str]) -> str:
+def first_match(preferred: Iterable[str], names: Sequence[str]) -> str:
     for wanted in map(str.casefold, preferred):
         if matches := [name for name in names if wanted in name.casefold()]:
             return min(matches, key=len)

@@ -19,9 +19,8 @@ class Framer:
     """Holds the resampler's and the detector's state, so each recording needs its own."""
 
     def __init__(self, rate: int = SAMPLE_RATE) -> None:
-        self._resampler = (
-            soxr.ResampleStream(rate, SAMPLE_RATE, 1, "float32") if rate != SAMPLE_RATE else None
-        )
+        # The variable-rate mode lags by a steady 13 ms. The usual one holds back up to 40 ms, in bursts.
+        self._resampler = soxr.ResampleStream(rate, SAMPLE_RATE, 1, vr=True) if rate != SAMPLE_RATE else None
         self._detector = webrtcvad.Vad(_MOST_PERMISSIVE)
         self._remainder = np.empty(0, np.float32)
 

@@ -49,7 +49,7 @@ class AppServices:
         return devices.microphone_names()
 
     def match_microphone(self, preferred: Sequence[str], connected: Sequence[str]) -> str:
-        return devices._first_match(preferred, connected)
+        return devices.first_match(preferred, connected)
 
     def models(self) -> list[Model]:
         installed = models.installed()
