@@ -48,12 +48,12 @@ class History:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._retention_days: int | None = None
-        self._on_disk = False
+        self._keep = self._on_disk = False  # they differ while the file cannot be used
         self._database = _connect(":memory:")
 
     def configure(self, keep: bool, retention_days: int | None) -> None:
         """Turning `keep` off leaves the file alone: a damaged settings file must not erase anything."""
-        self._retention_days = retention_days
+        self._keep, self._retention_days = keep, retention_days
         if keep != self._on_disk:
             with self._explained():
                 database = self._open_file() if keep else _connect(":memory:")
@@ -91,12 +91,12 @@ class History:
         """Forget everything. The file is overwritten before it goes, even if it is damaged or not in use."""
         self._database.close()
         self._database = _connect(":memory:")
-        was_on_disk, self._on_disk = self._on_disk, False
+        self._on_disk = False
         with self._explained():
             for path in (self._path, self._path.with_name(f"{self._path.name}-journal")):
                 if path.exists():
                     _shred(path)
-        self.configure(was_on_disk, self._retention_days)
+        self.configure(self._keep, self._retention_days)
 
     def close(self) -> None:
         self._database.close()

@@ -83,7 +83,7 @@ class Ui:
         on_ui_thread(self._app.exit)
 
     def _open(self, page: str) -> None:
-        if not page and self._first_run and self.welcome.isVisible():
+        if not page and self._first_run and not self.welcome.finished:
             _bring_up(self.welcome)
             return
         if page:

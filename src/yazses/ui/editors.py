@@ -84,12 +84,13 @@ def editor_for(field: Field, change: Callable[[Any], object]) -> Editor:
         choice = Choice(field.title, names, change)
         return Editor(choice, choice.show_value)
     if kind is int:
-        number = named(_Number(keyboardTracking=False), field.title)
+        number = named(_Number(), field.title)
+        number.setKeyboardTracking(False)
         number.setRange(meta.ge or 0, meta.le or 2**31 - 1)
         number.setFixedWidth(130)
         number.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         number.editingFinished.connect(lambda: change(number.value()))
-        return Editor(number, lambda value: number.hasFocus() or number.setValue(value))
+        return Editor(number, lambda value: None if number.hasFocus() else number.setValue(value))
     if kind is str:
         return _line(field.title, change)
     words = _line(field.title, lambda text: change([*filter(None, map(str.strip, text.split(",")))] or None))
@@ -107,7 +108,7 @@ def _line(name: str, change: Callable[[str], object]) -> Editor:
             change(line.text().strip())
 
     line.editingFinished.connect(commit)
-    return Editor(line, lambda value: line.isModified() or line.setText(value))
+    return Editor(line, lambda value: None if line.isModified() else line.setText(value))
 
 
 class OrderedList(QWidget):

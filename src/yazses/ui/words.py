@@ -17,6 +17,8 @@ _STATES = {
 def state_name(status: Status) -> str:
     if status.state == "loading" and status.download is not None:
         return f"Downloading the model: {status.download:.0%}"
+    if status.state == "loading" and status.recognizer_pid is None:
+        return "Waiting for a model"
     return _STATES[status.state]
 
 

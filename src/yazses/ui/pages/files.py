@@ -40,7 +40,7 @@ class FilesPage(Page):
         self._list.currentItemChanged.connect(self._show_current)
         self._bar = progress_bar("Progress of this recording")
         self._message = Message()
-        self._stop = Button("&Cancel", lambda: self._cancel and self._cancel.set())
+        self._stop = Button("&Cancel", lambda: self._cancel.set() if self._cancel else None)
         self._open = Button("&Open the text", self._open_result)
         add = Button(
             "&Add files…", lambda: pick_files(self, "Choose recordings", "open", self.add_files), "primary"
@@ -105,8 +105,10 @@ class FilesPage(Page):
         item, saved = self._list.currentItem(), self._list.currentIndex().row() in self._saved
         self._open.setEnabled(saved)
         # The column may be too narrow for a whole explanation.
-        finished = item and item not in self._unfinished.values()
-        self._message.say(f"{item.text(0)}: {item.text(1)}" if finished else "", "good" if saved else "bad")
+        if item and item not in self._unfinished.values():
+            self._message.say(f"{item.text(0)}: {item.text(1)}", "good" if saved else "bad")
+        else:
+            self._message.say("")
 
     def _open_result(self) -> None:
         if path := self._saved.get(self._list.currentIndex().row()):

@@ -26,9 +26,8 @@ class SelfTestPage(Page):
         self._running = False
         self._verdict = Message()
         self._failures_only = switch("Failures only", lambda _: self._list_results())
-        self._copy = Button(
-            "&Copy the report", lambda: self._report and hub.engine.copy(self._report.as_text())
-        )
+        self._copy = Button("&Copy the report", self._copy_report)
+        self._copy.setEnabled(False)
         self._tree = tree("Units and cases", "Unit and case", "Result")
         self._tree.setRootIsDecorated(True)
         self._tree.header().setStretchLastSection(False)
@@ -54,7 +53,7 @@ class SelfTestPage(Page):
             column(label("Try a sentence", "heading"), row(self._sentence, self._language, grow=0), spacing=6)
         )
         self.add(self._stages, stretch=2)
-        self.appeared.connect(lambda: self._report or self._run())
+        self.appeared.connect(lambda: None if self._report else self._run())
 
     def _run(self) -> None:
         if not self._running:
@@ -62,12 +61,17 @@ class SelfTestPage(Page):
             self._verdict.say("Running the contract…")
             in_background(lambda: runner.run(bundled.CONTRACT_FOLDER), self._show_report, self._show_failure)
 
+    def _copy_report(self) -> None:
+        if self._report:
+            self._hub.engine.copy(self._report.as_text())
+
     def _show_failure(self, problem: str) -> None:
         self._running = False
         self._verdict.fail(problem)
 
     def _show_report(self, report: Report) -> None:
         self._report, self._running = report, False
+        self._copy.setEnabled(True)
         self._verdict.say(
             f"{'✗' if report.failed else '✓'}  {report.summary()}", "bad" if report.failed else "good"
         )
