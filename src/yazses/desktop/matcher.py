@@ -36,6 +36,10 @@ class KeyMatcher:
         with self._lock:
             return set(self._active.get(role, ()))
 
+    def modifier_held(self) -> bool:
+        with self._lock:
+            return any(map(is_modifier, self._held))
+
     def release_lost(self, is_down: Callable[[str], bool]) -> None:
         """Release each remembered key that the system says is up, as after a lock screen."""
         with self._lock:
@@ -70,7 +74,7 @@ class KeyMatcher:
                     self._swallowed.add(name)
                 self._on_key(role, True)
                 return
-        self._on_key("escape" if name == "escape" else "other", True)
+        self._report_other(name, True)
 
     def _completed(self, chord: Chord, pressed: str) -> set[str]:
         """The held keys that make up `chord`, if `pressed` completes it with no stray modifier."""
@@ -92,7 +96,15 @@ class KeyMatcher:
             del self._active[role]
             self._on_key(role, False)
         if not ended:
-            self._on_key("escape" if name == "escape" else "other", False)
+            self._report_other(name, False)
+
+    def _report_other(self, name: str, down: bool) -> None:
+        # The start of a chord moves no cursor. If it becomes a shortcut, the next key tells.
+        in_a_chord = any(
+            {name, unsided(name)} & set(chord.names) for chord in self.chords.values() if chord.modifiers
+        )
+        if not (is_modifier(name) and in_a_chord):
+            self._on_key("escape" if name == "escape" else "other", down)
 
     def _report_name(self, name: str) -> None:
         """A lone key keeps its side; in a chord either side will do."""

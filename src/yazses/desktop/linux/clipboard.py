@@ -17,6 +17,7 @@ from yazses.desktop.launcher import launch_command
 MAX_SAVED_BYTES = 64 * 2**20
 _SAVE_S, _QUICK_SAVE_S = 5.0, 0.02
 _SPARE_IMAGES_S = 0.5
+_COMPOSITOR_READ_S = 0.5
 
 Selection = Literal["CLIPBOARD", "PRIMARY"]
 
@@ -36,6 +37,9 @@ _KEEP_OUT_OF_HISTORY = {"x-kde-passwordManagerHint": Format(b"secret")}
 class SelectionClipboard(ABC):
     """A `Clipboard`, given the means to read and to own a selection."""
 
+    # GNOME keeps a copy of each new clipboard. That read is no receipt, but it shows that the offer is up.
+    compositor_reads_first = False
+
     def __init__(self) -> None:
         self._owned: dict[Selection, Contents] = {}  # what this process offers now
         self._saved: dict[Selection, Contents] = {}  # what each lent selection held before
@@ -53,7 +57,7 @@ class SelectionClipboard(ABC):
 
     @abstractmethod
     def _own(self, selection: Selection, contents: Contents) -> None:
-        """Offer `contents` and note them in `_owned`; with none, empty the selection."""
+        """Offer `contents`, and note them in `_owned`."""
 
     @abstractmethod
     def _sync(self) -> None:
@@ -70,6 +74,10 @@ class SelectionClipboard(ABC):
         self._changed.set()
         if not self._on_loan():
             self._read.set()  # there is nothing left to wait for
+
+    def _on_lost(self) -> None:
+        for selection in list(self._owned):
+            self._disowned(selection)
 
     def _served(self, contents: Contents, kind: str) -> bool:
         """Whether this request was for the lent text itself."""
@@ -95,9 +103,12 @@ class SelectionClipboard(ABC):
             saved["PRIMARY"] = self._save("PRIMARY", quick) or {}
         self._saved |= saved
         self._lent = _as_contents(text) | _KEEP_OUT_OF_HISTORY
-        for selection in saved:
-            self._own(selection, self._lent)
         self._read.clear()
+        for selection in reversed(saved):
+            self._own(selection, self._lent)
+        if self.compositor_reads_first:
+            self._read.wait(_COMPOSITOR_READ_S)
+            self._read.clear()
         return Chord("insert", ("shift",)) if "PRIMARY" in saved else Chord("v", ("ctrl",))
 
     def wait_read(self, timeout: float) -> bool:
@@ -106,28 +117,28 @@ class SelectionClipboard(ABC):
     def restore(self) -> None:
         self._sync()
         for selection in self._on_loan():
-            contents = self._saved[selection]
-            self._own(selection, contents and contents | _KEEP_OUT_OF_HISTORY)
+            self._own(selection, self._saved[selection] | _KEEP_OUT_OF_HISTORY)
         self._saved, self._lent = {}, {}
 
     def close(self) -> None:
         """What this process offers would end with it, so pass that on to one that stays."""
         with suppress(NotDeliveredError, OSError):
             self._sync()
-            if self._owned:
+            if any(contents != _KEEP_OUT_OF_HISTORY for contents in self._owned.copy().values()):
                 _hand_over(msgpack.encode(self._owned))
         self._disconnect()
 
     def keep(self) -> None:
         """Be that process: offer what stdin holds until somebody copies something else."""
-        for selection, contents in msgpack.decode(
-            sys.stdin.buffer.read(), type=dict[Selection, Contents]
-        ).items():
-            self._own(selection, contents)
+        self.take_over(msgpack.decode(sys.stdin.buffer.read(), type=dict[Selection, Contents]))
         print(flush=True)
         while self._owned:
             self._changed.wait()
             self._changed.clear()
+
+    def take_over(self, owned: dict[Selection, Contents]) -> None:
+        for selection, contents in owned.items():
+            self._own(selection, contents)
 
     def _save(self, selection: Selection, quick: bool) -> Contents | None:
         if (owned := self._owned.get(selection)) is not None:

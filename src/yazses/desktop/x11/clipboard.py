@@ -137,14 +137,8 @@ class X11Clipboard(SelectionClipboard):
 
     def _own(self, selection: Selection, contents: Contents) -> None:
         with self._x.use() as display:
-            # Destroying an owner is the way to leave a selection empty.
-            owner = self._window if contents else self._new_window()
-            owner.set_selection_owner(self._atom(selection), X.CurrentTime)
-            if contents:
-                self._owned[selection] = contents
-            else:
-                owner.destroy()
-                self._disowned(selection)
+            self._window.set_selection_owner(self._atom(selection), X.CurrentTime)
+            self._owned[selection] = contents
             display.sync()
 
     def _sync(self) -> None:
@@ -152,10 +146,6 @@ class X11Clipboard(SelectionClipboard):
 
     def _disconnect(self) -> None:
         self._x.close()
-
-    def _on_lost(self) -> None:
-        for selection in self._selections.values():
-            self._disowned(selection)
 
     def _on_event(self, event: Any) -> None:
         if event.type == X.SelectionRequest:

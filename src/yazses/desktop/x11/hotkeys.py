@@ -1,4 +1,4 @@
-"""The person's keys, from XInput 2 raw events: they never repeat, and other programs' grabs do not hide them."""
+"""The person's keys, from XInput 2 raw events: they never repeat, and no grab hides them."""
 
 import struct
 from collections.abc import Callable, Mapping

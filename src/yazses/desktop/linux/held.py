@@ -1,0 +1,9 @@
+"""Wayland tells only the focused app which keys are down, so the typist asks our hotkey listener."""
+
+from collections.abc import Callable
+
+WITNESSES: set[Callable[[], bool]] = set()
+
+
+def modifier_held() -> bool:
+    return any(witness() for witness in WITNESSES.copy())

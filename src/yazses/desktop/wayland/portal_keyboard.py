@@ -1,0 +1,108 @@
+"""Keys through the RemoteDesktop portal of GNOME and KDE."""
+
+import time
+from contextlib import ExitStack, suppress
+from queue import Queue
+from threading import Thread
+from uuid import UUID
+
+import platformdirs
+from jeepney import Message
+
+from yazses.core.keys import CHARACTERS, Chord
+from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.linux.held import modifier_held
+from yazses.desktop.linux.keycodes import CODES, KEYSYMS, physical
+from yazses.desktop.wayland.portal import Options, Portal, PortalError
+
+INTERFACE = "RemoteDesktop"
+_KEYBOARD, _UNTIL_REVOKED = 1, 2
+_CONSENT_S = 60.0
+_REFOCUS_S = 0.5
+_NOT_ALLOWED = "this desktop does not let YazSes press keys (see `yazses doctor`)"
+
+
+class PortalKeyboard:
+    """Sends shortcuts only. GNOME drops characters that the layout lacks, without a word, and turns their
+    case under Caps Lock. Neither can be seen from here, so all text is pasted."""
+
+    burst = 64
+    paste_from = 0
+
+    def __init__(self) -> None:
+        self._token_file = platformdirs.user_state_path("yazses") / "remote-desktop-token"
+        self._portal: Portal | None = None
+        self._connect()
+
+    def focus(self) -> Focus:
+        return Focus()
+
+    def prepare(self, target: Focus) -> None:
+        if not self._ended.empty():  # the person stopped it, or the screen was locked
+            self.close()
+            self._connect()
+        if self._asking.is_alive():
+            self._asking.join(_CONSENT_S)
+            time.sleep(_REFOCUS_S)  # the focus returns from the dialog
+        if not self._session:
+            raise NotDeliveredError(_NOT_ALLOWED)
+
+    def keys_held(self) -> bool:
+        return modifier_held()
+
+    def can_type(self, text: str) -> bool:
+        return False
+
+    def type(self, text: str) -> None:
+        raise NotDeliveredError("text can only be pasted on this desktop")
+
+    def tap(self, chord: Chord) -> None:
+        if physical(chord.key) not in CODES:
+            raise NotDeliveredError(f"the keyboard has no key for {chord.label}")
+        try:
+            with ExitStack() as down:
+                for name in map(physical, chord.names):
+                    self._key(name, 1)
+                    down.callback(self._key, name, 0)
+        except PortalError:
+            self._ended.put(None)
+            raise NotDeliveredError(_NOT_ALLOWED) from None
+
+    def close(self) -> None:
+        if self._portal:
+            self._portal.close()
+            self._portal = None
+
+    def _key(self, name: str, state: int) -> None:
+        assert self._portal
+        # A letter goes by its meaning, since its place differs between layouts.
+        kind, key = ("Keysym", KEYSYMS[name]) if name in CHARACTERS else ("Keycode", CODES[name])
+        self._portal.call(f"NotifyKeyboard{kind}", "oa{sv}iu", self._session, {}, key, state)
+
+    def _connect(self) -> None:
+        """Ask now, and not when the first text is waiting."""
+        self._session = ""
+        self._ended: Queue[Message | None] = Queue()
+        self._asking = Thread(target=self._ask, name="remote-desktop", daemon=True)
+        self._asking.start()
+
+    def _ask(self) -> None:
+        options: Options = {"types": ("u", _KEYBOARD), "persist_mode": ("u", _UNTIL_REVOKED)}
+        with suppress(OSError, ValueError):  # the portal fails the call for a token that is no UUID
+            options["restore_token"] = ("s", str(UUID(self._token_file.read_text())))
+        with suppress(PortalError):
+            portal = self._portal = Portal(INTERFACE)
+            session = portal.create_session({})
+            portal.watch(self._ended, "org.freedesktop.portal.Session", session)
+            portal.request("SelectDevices", "o", session, options=options)
+            granted = portal.request("Start", "os", session, "", options={}, timeout=None)
+            self._keep_token(granted.get("restore_token", ""))
+            if granted.get("devices", 0) & _KEYBOARD:
+                self._session = session
+
+    def _keep_token(self, token: str) -> None:
+        """It spares the dialog next time, and works once."""
+        with suppress(OSError):
+            self._token_file.parent.mkdir(parents=True, exist_ok=True)
+            self._token_file.touch(mode=0o600)
+            self._token_file.write_text(token)

@@ -1,0 +1,96 @@
+"""Keys through the virtual keyboard protocol of sway, Hyprland and other wlroots compositors."""
+
+import os
+import time
+from contextlib import suppress
+
+from yazses.core.keys import Chord, unsided
+from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.linux.held import modifier_held
+from yazses.desktop.linux.keycodes import CODES, MODIFIER_MASKS, US_LAYOUT, physical
+from yazses.desktop.wayland.windows import Windows
+from yazses.desktop.wayland.wire import NEW, Arguments, Wire
+
+MANAGER = "zwp_virtual_keyboard_manager_v1"
+_KEYMAP, _KEY, _MODIFIERS = 0, 1, 2  # requests
+_HAS_KEYBOARD = 2
+
+# This keyboard has its own layout and Caps Lock, whatever the person's are. It is the plain US one, since
+# browsers and XWayland misread keys in made-up places, under a name that keeps it out of keyboard groups.
+_US_KEYMAP = b"""xkb_keymap {
+    xkb_keycodes { include "evdev" };
+    xkb_types { include "complete" };
+    xkb_compat { include "complete" };
+    xkb_symbols { include "pc+us" name[Group1] = "YazSes"; };
+};\0"""
+# A compositor disconnects a window that falls some hundreds of events behind.
+_BETWEEN_BURSTS_S = 0.05
+
+
+class VirtualKeyboard:
+    burst = 64
+    paste_from = 64
+
+    def __init__(self, wire: Wire) -> None:
+        self._wire = wire
+        self._windows = Windows(wire)
+        self._seat_has_keyboard = False
+        self._sent = 0
+        seat = wire.bind("wl_seat", handler=self._on_seat)
+        wire.sync()
+        had_keyboard = self._seat_has_keyboard
+        self._keyboard = wire.create(wire.bind(MANAGER), 0, seat, NEW)
+        with open(os.memfd_create("keymap"), "wb", buffering=0) as keymap:
+            keymap.write(_US_KEYMAP)
+            wire.send(self._keyboard, _KEYMAP, 1, len(_US_KEYMAP), descriptor=keymap.fileno())
+        wire.sync()
+        if not had_keyboard:
+            time.sleep(0.2)  # apps start to listen for keys only now
+
+    def focus(self) -> Focus:
+        with suppress(NotDeliveredError):
+            self._wire.sync()
+        return self._windows.focus()
+
+    def prepare(self, target: Focus) -> None:
+        self._sent = 0
+
+    def keys_held(self) -> bool:
+        return modifier_held()
+
+    def can_type(self, text: str) -> bool:
+        # With no window in sight, only a paste shows whether anybody took the text.
+        return bool(self._windows.focus().window) and US_LAYOUT.keys() >= set(text)
+
+    def type(self, text: str) -> None:
+        for character in text:
+            code, shifted = US_LAYOUT[character]
+            self._tap(code, MODIFIER_MASKS["shift"] * shifted)
+        self._wire.sync()
+
+    def tap(self, chord: Chord) -> None:
+        if physical(chord.key) not in CODES:
+            raise NotDeliveredError(f"the keyboard has no key for {chord.label}")
+        self._tap(
+            CODES[physical(chord.key)], sum({MODIFIER_MASKS[unsided(name)] for name in chord.modifiers})
+        )
+        self._wire.sync()
+
+    def close(self) -> None:
+        self._wire.close()
+
+    def _tap(self, code: int, modifiers: int) -> None:
+        if self._sent and self._sent % self.burst == 0:
+            time.sleep(_BETWEEN_BURSTS_S)
+        self._sent += 1
+        now = time.monotonic_ns() // 1_000_000 % 2**32
+        if modifiers:
+            self._wire.send(self._keyboard, _MODIFIERS, modifiers, 0, 0, 0)
+        self._wire.send(self._keyboard, _KEY, now, code, 1)
+        self._wire.send(self._keyboard, _KEY, now, code, 0)
+        if modifiers:
+            self._wire.send(self._keyboard, _MODIFIERS, 0, 0, 0, 0)
+
+    def _on_seat(self, opcode: int, arguments: Arguments) -> None:
+        if opcode == 0:  # capabilities
+            self._seat_has_keyboard = bool(arguments.number() & _HAS_KEYBOARD)
