@@ -1,6 +1,6 @@
 """What a stage of the pipeline reports: the changes it wants, as spans of the text it was given."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -13,11 +13,8 @@ class Edit(Struct, frozen=True):
     stage: str = ""  # filled in by the pipeline
 
 
-# Gives edits in order, none overlapping another.
-Stage = Callable[[str], list[Edit]]
-
-
 def apply(text: str, edits: Iterable[Edit]) -> str:
+    """`edits` are in order, and none overlaps another."""
     pieces, done = [], 0
     for edit in edits:
         pieces += [text[done : edit.start], edit.replacement]

@@ -1,18 +1,19 @@
 """The one way from recognised words to what is typed or done."""
 
-from collections.abc import Iterator
-from functools import partial
-
 from msgspec import Struct
-from msgspec.structs import replace
 
 from yazses.core.errors import YazsesError
-from yazses.core.text import script
-from yazses.core.text.edits import Edit, Stage, apply
+from yazses.core.text import clean, disfluency, punctuation, replacements, script
+from yazses.core.text.edits import Edit
+from yazses.core.text.grammar import classify
 from yazses.core.text.options import TextOptions
+from yazses.core.text.stages import Run, Stage, Step
+
+__all__ = ["MAX_CHARACTERS", "Command", "Step", "Text", "process_dictation", "process_file", "trace"]
 
 MAX_CHARACTERS = 2_000_000  # about 35 hours of speech
 DEFAULTS = TextOptions()
+_WORD_STAGES = ("fillers", "prolongations", "stutters")
 
 
 class Text(Struct, frozen=True, tag_field="kind", tag="text"):
@@ -25,15 +26,6 @@ class Command(Struct, frozen=True, tag_field="kind", tag="command"):
     args: dict[str, str]
 
 
-class Step(Struct, frozen=True):
-    """What one stage did."""
-
-    stage: str
-    text: str  # after the stage
-    edits: tuple[Edit, ...]
-    dropped: tuple[Edit, ...] = ()  # refused by the meaning guard
-
-
 def process_dictation(
     text: str, language: str = "en", options: TextOptions = DEFAULTS, command_mode: bool = False
 ) -> Text | Command:
@@ -43,30 +35,49 @@ def process_dictation(
 
 def process_file(text: str, language: str = "en", options: TextOptions = DEFAULTS) -> Text:
     """A recording's text is tidied alike, but has no commands and no spoken marks."""
-    return _result(text, list(_steps(text, language, options)))
+    return _finish(_begin(text, language, options), options)
 
 
 def trace(
     text: str, language: str = "en", options: TextOptions = DEFAULTS, command_mode: bool = False
 ) -> tuple[Text | Command, list[Step]]:
     """A dictation's result, and each step on the way to it."""
-    steps = list(_steps(text, language, options))
-    return _result(text, steps), steps
+    run = _begin(text, language, options)
+    # Fillers and stutters go first, so that "um, undo" is a command and "the, um, comma" a noun.
+    run.settle(
+        [stage for stage in disfluency.stages(options.filters.disfluency) if stage.name in _WORD_STAGES]
+    )
+    if options.commands.enabled:
+        found = classify(run.text, command_mode, language, options.phrases.macros)
+        if "text" in found.args:
+            run.perform(Stage("macro", lambda run: [Edit(0, len(run.text), found.args["text"], "macro")]))
+            return _result(run), run.steps
+        if found.intent != "dictate":
+            return Command(found.action, found.args), run.steps
+    if options.commands.voice_punctuation:
+        run.perform(punctuation.stage(options.commands))
+    return _finish(run, options), run.steps
 
 
-def _result(text: str, steps: list[Step]) -> Text:
-    return Text(steps[-1].text if steps else text, tuple(edit for step in steps for edit in step.edits))
-
-
-def _steps(text: str, language: str, options: TextOptions) -> Iterator[Step]:
+def _begin(text: str, language: str, options: TextOptions) -> Run:
     if len(text) > MAX_CHARACTERS:
         raise YazsesError(f"the text is longer than {MAX_CHARACTERS:,} characters; split it into parts")
-    stages: dict[str, Stage] = {}
+    run = Run(text, language, options.filters.meaning_guard)
+    if options.filters.clean_text:
+        run.settle(clean.STAGES)
     if language == "zh":
-        stages["script"] = partial(script.chinese_edits, script=options.chinese_script)
+        run.perform(Stage("script", lambda run: script.chinese_edits(run.text, options.chinese_script)))
     if language == "fa" and options.filters.persian_letters:
-        stages["script"] = script.persian_edits
-    for name, stage in stages.items():
-        edits = tuple(replace(edit, stage=name) for edit in stage(text))
-        text = apply(text, edits)
-        yield Step(name, text, edits)
+        run.perform(Stage("script", lambda run: script.persian_edits(run.text)))
+    return run
+
+
+def _finish(run: Run, options: TextOptions) -> Text:
+    run.settle(disfluency.stages(options.filters.disfluency))
+    if options.filters.replacements and options.phrases.replacements:
+        run.perform(replacements.stage(options.phrases.replacements))
+    return _result(run)
+
+
+def _result(run: Run) -> Text:
+    return Text(run.text, tuple(edit for step in run.steps for edit in step.edits))

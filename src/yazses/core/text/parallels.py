@@ -1,0 +1,146 @@
+"""Finds the words that a repair stands in for, by the likeness of the two."""
+
+from msgspec import Struct
+
+from yazses.core.text.draft import Draft, Pause
+from yazses.core.text.tokens import is_cjk
+
+# Kinds that are only guessed from spelling: such a word may also stand in for a plain one.
+_PLAIN = ("", "name", "drug")
+_GRAMMATICAL = ("determiner", "preposition", "pronoun", "auxiliary", "other")
+
+
+class Item(Struct, frozen=True):
+    """A word, or a run of them that makes one number or name."""
+
+    first: int
+    end: int
+    key: str
+    kind: str
+
+
+class Parallel(Struct, frozen=True):
+    old: list[Item]
+    new: list[Item]
+    guesses: int  # pairs that are alike only in being plain words
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether what changes is a value, such as a number, day or name, for another of its kind."""
+        changed = [new for old, new in zip(self.old, self.new, strict=True) if old.key != new.key]
+        return not self.guesses and any(item.kind not in _GRAMMATICAL for item in changed)
+
+
+def items(draft: Draft, first: int, end: int) -> list[Item]:
+    found: list[Item] = []
+    for i in range(first, end):
+        kind = _kind(draft, i)
+        if found and kind in ("number", "name") and found[-1].kind == kind and draft.pauses[i] is Pause.NONE:
+            run = found.pop()
+            found.append(Item(run.first, i + 1, f"{run.key} {draft.keys[i]}", kind))
+        else:
+            found.append(Item(i, i + 1, draft.keys[i], kind))
+    return found
+
+
+def _kind(draft: Draft, i: int) -> str:
+    lexicon, word = draft.lexicon, draft.keys[i]
+    if word in lexicon.titles:
+        return "title"
+    if word in lexicon.articles:
+        return "determiner"
+    kind = lexicon.kind(word)
+    # "May" and "March" are months only with their capital.
+    if kind and not (kind == "month" and word in lexicon.known_words and not draft.is_name(i)):
+        return kind
+    classes = (lexicon.determiners, lexicon.prepositions, lexicon.subjects, lexicon.auxiliaries)
+    for name, words in zip(_GRAMMATICAL, classes, strict=False):
+        if word in words:
+            return name
+    if word in lexicon.pronouns:
+        return "pronoun"
+    if word in lexicon.function_words or word in lexicon.negations or word in lexicon.adverbs:
+        return "other"
+    return "name" if draft.is_name(i) else ""
+
+
+def best_parallel(draft: Draft, said: list[Item], repair: list[Item]) -> Parallel | None:
+    """The stretch of `said` most like the start of `repair`; None if there is none, or two are as like.
+
+    The stretch either runs up to the trigger, or is matched by the whole repair.
+    """
+    found = [
+        parallel
+        for start in range(len(said))
+        if (parallel := _align(said[start:], repair)) and _is_sound(draft, parallel, said, repair)
+    ]
+    if not found:
+        return None
+    best = max(map(_score, found))
+    found = [parallel for parallel in found if _score(parallel) == best]
+    return found[-1] if len(found) == 1 or found[-1].old[-1] is said[-1] else None
+
+
+def _score(parallel: Parallel) -> int:
+    return len(parallel.old) - parallel.guesses
+
+
+def _align(said: list[Item], repair: list[Item]) -> Parallel | None:
+    length = guesses = 0
+    for old, new in zip(said, repair, strict=False):
+        if old.key != new.key and not (old.kind == new.kind and old.kind not in ("", "other")):
+            if guesses or old.kind not in _PLAIN or new.kind not in _PLAIN:
+                break
+            guesses += 1
+        length += 1
+    return Parallel(said[:length], repair[:length], guesses) if length in (len(said), len(repair)) else None
+
+
+def _is_sound(draft: Draft, parallel: Parallel, said: list[Item], repair: list[Item]) -> bool:
+    old, new, lexicon = parallel.old, parallel.new, draft.lexicon
+    reaches_trigger = old[-1] is said[-1]
+    if not _score(parallel):
+        return reaches_trigger and _is_only_candidate(draft, said, repair)
+    if all(item.kind in _GRAMMATICAL for item in new) and not (
+        len(new) == 1 and old[0].kind == new[0].kind and reaches_trigger and old[0] is said[0]
+    ):
+        # "I know it, I mean it" has nothing to swap.
+        return reaches_trigger and old[0].key != new[0].key and new[0].kind != "pronoun"
+    if reaches_trigger:
+        return True
+    if [item.key for item in old] == [item.key for item in new]:
+        return False
+    # In "the big table, no wait, the chair" the chair does not stand in for "big".
+    following = draft.after(old[-1].end)
+    return (
+        new[-1].kind != ""
+        or old[-1].key == new[-1].key
+        or following in lexicon.function_words
+        or bool(lexicon.kind(following))
+    )
+
+
+def _is_only_candidate(draft: Draft, said: list[Item], repair: list[Item]) -> bool:
+    """Whether a bare word can only be meant for the last one said.
+
+    Not in "give aspirin with food, no wait, ibuprofen", nor "chest pain, no wait, nausea".
+    """
+    lexicon, word = draft.lexicon, repair[0].key
+    if is_cjk(word) or (len(repair) > 1 and repair[1].kind in _PLAIN and repair[0].kind == ""):
+        return False
+    if (
+        word in lexicon.interjections
+        or (word in lexicon.verbs.phrases) != (said[-1].key in lexicon.verbs.phrases)
+        and len(repair) > 1
+    ):
+        return False
+    if len(said) > 1 and said[-2].key in lexicon.negations:
+        return False  # "not stable, I mean unstable"
+    for index, item in enumerate(said[:-1]):
+        if item.kind not in _PLAIN or item.key in lexicon.verbs or item.key in lexicon.adjectives.phrases:
+            continue
+        previous = said[index - 1].kind if index else "determiner"
+        is_settled = previous in ("determiner", "auxiliary", "pronoun")
+        if not is_settled or index == len(said) - 2:
+            return False
+    return True

@@ -1,0 +1,223 @@
+"""Writes a restarted word or phrase once: "the the", "can I, can I".
+
+Grammar and emphasis repeat words too ("had had", "log in in May", "very, very"), so a repeat is removed
+only where no reading needs it.
+"""
+
+from yazses.core.text.draft import Draft, Pause
+from yazses.core.text.tokens import is_cjk
+
+_LONGEST_RESTART = 6  # words
+_VERB_TO_PARTICLE = 4  # words, as in "turn the old pump on"
+
+
+def remove_repeats(draft: Draft) -> None:
+    keys, first = draft.keys, 0
+    while first < len(keys):
+        step = 1
+        if keys[first] in keys[first + 1 : first + 1 + _LONGEST_RESTART]:
+            step = _collapse(draft, first)
+        first += step
+
+
+def _collapse(draft: Draft, first: int) -> int:
+    """Removes the copies of what starts at `first`, if it is a restart. Returns how many words to move on."""
+    for length in range(1, _LONGEST_RESTART + 1):
+        if _is_broken_off(draft, first, length):
+            draft.cut(first + 1, first + length + 1, draft.gaps[first + length + 1], "restart")
+            return length + 1
+        end = first + length
+        while _is_copy(draft, first, end, length):
+            end += length
+        copies = (end - first) // length
+        if copies == 1:
+            continue
+        if _is_restart(draft, first, length, copies):
+            draft.cut(first + length, end, draft.gaps[end], "repeat")
+            return end - first
+        if copies > 2:
+            return end - first - length
+    return 1
+
+
+def _is_copy(draft: Draft, first: int, start: int, length: int) -> bool:
+    if draft.keys[start : start + length] != draft.keys[first : first + length]:
+        return False
+    inner = draft.pauses[first + 1 : first + length] + draft.pauses[start + 1 : start + length]
+    if draft.pauses[start] not in (Pause.NONE, Pause.COMMA) or any(
+        pause is not Pause.NONE for pause in inner
+    ):
+        return False
+    # A change of case marks a name, an acronym or a label: "the The Times", "OR or", "plan A a".
+    original, copy = draft.words[first], draft.words[start]
+    trails_off = draft.pauses[start] is Pause.COMMA and "," not in draft.gaps[start]
+    if draft.starts_sentence(first) and original[1:] == copy[1:]:
+        return copy[0].islower() or original == copy and (trails_off or not draft.is_name(start))
+    return original == copy and not (draft.is_name(first) or draft.is_name(start))
+
+
+def _is_broken_off(draft: Draft, first: int, length: int) -> bool:
+    """As in "we sh- we should"."""
+    last = first + length - 1
+    fragment = draft.key(last)
+    return (
+        length > 1
+        and fragment.endswith("-")
+        and draft.key(last + length).startswith(fragment[:-1])
+        and draft.keys[first] in draft.lexicon.function_words
+        and _is_copy(draft, first, last + 1, length - 1)
+    )
+
+
+def _is_restart(draft: Draft, first: int, length: int, copies: int) -> bool:
+    lexicon, end = draft.lexicon, first + length * copies
+    phrase = draft.keys[first : first + length]
+    if " ".join(phrase) in lexicon.emphatic or draft.before(first) in lexicon.mentions:
+        return False
+    if not draft.after(end):
+        return False  # a restart goes on to say something
+    if is_cjk(phrase[0]):
+        return _is_cjk_restart(draft, first, length, copies)
+    if any(lexicon.is_number(word) and word not in lexicon.articles for word in phrase):
+        return False
+    if len(phrase[0]) == 1 and (_is_letter(draft, first - 1) or _is_letter(draft, end)):
+        return False  # spelling
+    if length == 1:
+        return _is_word_restart(draft, first, copies)
+    return _is_phrase_restart(draft, first, length)
+
+
+def _is_letter(draft: Draft, i: int) -> bool:
+    word = draft.key(i)
+    return len(word) == 1 and word.isalpha() and word not in draft.lexicon.function_words
+
+
+def _starts_clause(draft: Draft, i: int) -> bool:
+    """Nothing before word `i` can take it as an object or particle."""
+    previous, lexicon = draft.before(i), draft.lexicon
+    return not previous or previous in lexicon.conjunctions or previous in lexicon.subordinators
+
+
+def _is_cjk_restart(draft: Draft, first: int, length: int, copies: int) -> bool:
+    """Doubling is everyday grammar in Chinese and Japanese, so only a listed word with a pause counts."""
+    is_listed = draft.match(first, draft.lexicon.never_doubled)
+    paused = draft.pauses[first + length] is Pause.COMMA
+    return (
+        bool(is_listed)
+        and draft.pauses[first] is not Pause.NONE
+        and (paused or (copies > 2 and is_listed == length))
+    )
+
+
+def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
+    lexicon, word, previous = draft.lexicon, draft.keys[first], draft.before(first)
+    paused = draft.pauses[first + 1] is Pause.COMMA
+    if word not in lexicon.function_words:
+        # "I need need to", but not "the things I need need washing".
+        follows_subject = previous in lexicon.subjects and _starts_clause(draft, first - 1)
+        is_verb = word in lexicon.verbs.phrases
+        return is_verb and ((follows_subject and not paused) or (copies > 2 and bool(previous)))
+    if (
+        len(word) == 1
+        and (previous in lexicon.labels or draft.is_name(first - 1))
+        and draft.words[first].isupper()
+    ):
+        return False  # type I, I think
+    if copies > 2:
+        return True
+    if word in lexicon.never_doubled:
+        # In "so do I, I think" the first one ends a clause.
+        ends_clause = word in lexicon.subjects and (
+            previous in lexicon.auxiliaries or previous in lexicon.prepositions
+        )
+        return not (paused and ends_clause)
+    if not lexicon.phrasal_verbs.phrases:
+        return paused and draft.starts_sentence(first)  # the rules below know English word order
+    if _starts_clause(draft, first) and not (
+        paused and previous in lexicon.subordinators and word in lexicon.auxiliaries
+    ):
+        return word != "that" or paused or draft.key(first + 2) in lexicon.auxiliaries
+    if word in lexicon.auxiliaries:
+        return _is_auxiliary_restart(draft, first)
+    if word in lexicon.prepositions:
+        return not _may_be_stranded(draft, first)
+    if word in lexicon.subjects:
+        return previous in lexicon.auxiliaries and _starts_clause(draft, first - 1) and not paused
+    return False
+
+
+def _has_embedded_clause(draft: Draft, i: int) -> bool:
+    """Whether the words before `i` may hold a clause that ends there: "what it is", "the man I spoke to"."""
+    lexicon, start = draft.lexicon, draft.clause_start(i)
+    for j in range(start, i):
+        word = draft.keys[j]
+        if word in lexicon.subordinators or (
+            word in lexicon.question_words and draft.key(j + 1) not in lexicon.auxiliaries
+        ):
+            return True
+        follows_noun = (
+            j > start
+            and draft.keys[j - 1] not in lexicon.function_words
+            and draft.keys[j - 1] not in lexicon.verbs
+        )
+        if follows_noun and (word in lexicon.subjects or word in lexicon.articles or word == "that"):
+            return True
+    return False
+
+
+def _is_auxiliary_restart(draft: Draft, first: int) -> bool:
+    lexicon = draft.lexicon
+    if draft.before(first) in lexicon.articles or draft.keys[first] in lexicon.nouns_too:
+        return draft.before(first) in lexicon.subjects and not _has_embedded_clause(draft, first)
+    following = draft.key(first + 2)
+    asks = draft.pauses[first + 1] is Pause.COMMA and following in lexicon.subjects  # I can, can you?
+    return not asks and not _has_embedded_clause(draft, first)
+
+
+def _may_be_stranded(draft: Draft, first: int) -> bool:
+    """Whether the first of two like prepositions may belong to the verb before it."""
+    lexicon, previous = draft.lexicon, draft.before(first)
+    if draft.keys[first] in lexicon.particles:
+        nearby = draft.keys[max(draft.clause_start(first), first - _VERB_TO_PARTICLE) : first]
+        if (
+            previous in lexicon.auxiliaries
+            or previous in lexicon.adverbs
+            or any(word in lexicon.phrasal_verbs for word in nearby)
+        ):
+            return True
+    elif (
+        draft.keys[first] == "to"
+        and draft.pauses[first + 1] is Pause.NONE
+        and draft.key(first + 2) in lexicon.articles
+    ):
+        return False
+    elif previous in lexicon.phrasal_verbs and draft.key(first - 2) not in lexicon.subjects:
+        return True
+    return _has_embedded_clause(draft, first)
+
+
+def _is_phrase_restart(draft: Draft, first: int, length: int) -> bool:
+    lexicon, phrase = draft.lexicon, draft.keys[first : first + length]
+    paused = draft.pauses[first + length] is Pause.COMMA
+    grammatical = [word in lexicon.function_words for word in phrase]
+    earlier = draft.keys[draft.clause_start(first) : first]
+    if phrase[-1] in lexicon.articles and (paused or all(grammatical)):
+        return True  # no phrase ends in "the"
+    if any(word in lexicon.subordinators or word in lexicon.question_words for word in earlier):
+        return False  # if it fails, it fails quietly
+    if phrase[0] in lexicon.conjunctions or phrase[-1] in lexicon.conjunctions:
+        return paused and all(grammatical)  # not "on and on and on"
+    opens_clause = (
+        phrase[0] not in lexicon.articles and phrase[0] not in lexicon.prepositions and grammatical[0]
+    )
+    if _starts_clause(draft, first) or (earlier and earlier[-1] in lexicon.reporting_verbs):
+        # Without a pause, "a friend of a friend of mine" is a chain.
+        is_chain = not paused and not opens_clause and any(word in lexicon.prepositions for word in phrase)
+        return not is_chain and (
+            grammatical[0] or phrase[0] in lexicon.verbs.phrases or (paused and grammatical[-1])
+        )
+    if phrase[0] in lexicon.subjects and phrase[0] not in lexicon.pronouns:
+        return not _has_embedded_clause(draft, first + 1)
+    return (
+        phrase[-1] in lexicon.prepositions and phrase[0] in lexicon.verbs.phrases and (paused or length == 2)
+    )
