@@ -1,0 +1,1 @@
+"""The benchmarks: latency, accuracy and the language matrix."""

@@ -1,0 +1,3 @@
+from tests.support.commands import yazses
+
+__all__ = ["yazses"]
