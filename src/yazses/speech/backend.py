@@ -13,6 +13,7 @@ Floats = NDArray[np.float32]
 Tokens = tuple[int, ...]
 
 FULL_WINDOW_FRAMES = 3000  # 30 s of 10 ms mel frames
+POSITION_S = 0.02  # the encoder gives one position for every two frames
 
 
 class Stop:
@@ -46,11 +47,15 @@ class Hypothesis(NamedTuple):
     tokens: Tokens
     log_probabilities: tuple[float, ...]
     ended: bool  # False when the token cap stopped it
+    times: tuple[float, ...] = ()  # about when each token's sound begins, in seconds
     tried: tuple[Tokens, ...] = ()  # the paths that the search looked at: a draft for the next pass
 
     @property
     def mean_log_probability(self) -> float:
         return sum(self.log_probabilities) / max(1, len(self.log_probabilities))
+
+    def first(self, count: int) -> "Hypothesis":
+        return Hypothesis(self.tokens[:count], self.log_probabilities[:count], True, self.times[:count])
 
 
 class Window(Protocol):

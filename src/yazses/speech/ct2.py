@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from faster_whisper import WhisperModel
 
-from yazses.speech.backend import FULL_WINDOW_FRAMES, Floats, Hypothesis, Stop, Tokens
+from yazses.speech.backend import FULL_WINDOW_FRAMES, POSITION_S, Floats, Hypothesis, Stop, Tokens
 from yazses.speech.vocabulary import Vocabulary
 
 _BEAMS = 5
+_TYPICAL_TOKEN_S = 0.25
 # Without its padding Whisper errs more and loops. These keep enough of it.
 _SHORT_WINDOW_FLOOR_FRAMES = 1500
 _SHORT_WINDOW_MARGIN_FRAMES = 300
@@ -64,8 +65,12 @@ class _Window:
         tokens = [token for token in generated if token < self._vocabulary.end]
         if not tokens:
             return Hypothesis((), (), ended=True)
-        # Beam search reports only a total, and aligning is what gives a probability for each token.
+        # Beam search reports only a total, so each token's probability comes from aligning too.
         start = prompt[prompt.index(self._vocabulary.start_of_transcript) : -1]
         aligned = self._model.align(self._encoded, list(start), [tokens], self._frames)[0]
         logs = tuple(math.log(max(probability, 1e-10)) for probability in aligned.text_token_probs)
-        return Hypothesis(tuple(tokens), logs, ended=len(generated) < max_tokens)
+        path = np.array(aligned.alignments)
+        spans = (path[path[:, 0] == index, 1] * POSITION_S for index in range(len(tokens)))
+        # The alignment counts a pause as part of the token after it, so only a token's end is telling.
+        times = tuple(float(max(span[0], span[-1] - _TYPICAL_TOKEN_S)) for span in spans)
+        return Hypothesis(tuple(tokens), logs, len(generated) < max_tokens, times)

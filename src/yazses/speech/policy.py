@@ -1,19 +1,18 @@
-"""How one stretch is decoded, whatever runs the network: language, prompt, token cap and guards."""
+"""How one stretch is decoded, whatever runs the network: prompt, token cap, and what to try next."""
 
-import re
+import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-from rapidfuzz import fuzz
-
-from yazses.core.languages import ENGLISH, display_name, english_only_problem, spoken
-from yazses.core.transcript import AUTO, SAMPLE_RATE, Hints, Token
+from yazses.core.languages import ENGLISH
+from yazses.core.transcript import Hints
+from yazses.speech import guards, words
 from yazses.speech.backend import Floats, Hypothesis, Stop, Tokens, Window
-from yazses.speech.errors import LanguageNotSupportedError
+from yazses.speech.language import choose_language
 from yazses.speech.model import Model
-from yazses.speech.stretches import Stretch
+from yazses.speech.stretches import SPEECH, STEP_S, STEP_SAMPLES, SURE_SPEECH, steps
+from yazses.speech.words import Piece
 
 _MAX_TOKENS = 224  # of Whisper's 448 positions; the prompt has the rest
 _PROMPT_TOKENS = 218
@@ -21,133 +20,117 @@ _CONTEXT_TOKENS = 24
 _SPARE_TOKENS = 16
 _TOKENS_PER_S = {ENGLISH: 9}  # twice what quick speech needs
 _OTHER_TOKENS_PER_S = 30  # some scripts take several tokens to a letter
-_LOW_CONFIDENCE = -1.0  # mean log probability
-_LOOP = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)
-_LOOP_TOKENS = 24
-_BRIEF_S = 0.6
-_TOO_SHORT_TO_TELL_S = 1.0
-_SWITCH_ODDS = 4  # how much likelier another language must be than the previous one
-_ECHO_WORDS = 4
+_BRIEF = steps(0.6)
+_SPLITS = 3  # how deep a stretch is divided in search of skipped speech
+
+
+class Clip(NamedTuple):
+    samples: Floats
+    speech: Sequence[float]  # Silero's probability at each step
+    cut: int  # words from this step on belong to the next clip
+    hints: Hints
+    context: str  # the text just before, in `hints.previous_language`
+    draft: Sequence[Tokens]
 
 
 class Reading(NamedTuple):
-    text: str
-    tokens: tuple[Token, ...]
+    pieces: Sequence[Piece]
+    foreseen: str  # the words after the cut
     language: str
     language_score: float
-    draft: tuple[Tokens, ...]
+    draft: Sequence[Tokens]
     stage_ends: dict[str, float]  # on `time.perf_counter`, in order
 
 
-def check_languages(model: Model, hints: Hints) -> None:
-    known = model.vocabulary.languages
-    if not known and (problem := english_only_problem(model.name, hints.language, hints.languages)):
-        raise LanguageNotSupportedError(problem)
-    for code in spoken(hints.language, hints.languages):
-        if known and code != AUTO and code not in known:
-            raise LanguageNotSupportedError(
-                f"the model {model.name} does not know {display_name(code)}; choose large-v3-turbo"
-            )
-
-
-def choose_language(scores: Mapping[str, float], hints: Hints, seconds: float) -> str:
-    if hints.language != AUTO:
-        return hints.language
-    allowed = hints.languages or tuple(scores)
-    best, previous = max(allowed, key=scores.__getitem__), hints.previous_language
-    if previous is None or previous not in allowed:
-        return best
-    doubtful = seconds < _TOO_SHORT_TO_TELL_S or scores[best] < _SWITCH_ODDS * scores[previous]
-    return previous if doubtful else best
-
-
-def read(
-    model: Model,
-    samples: Floats,
-    stretch: Stretch,
-    hints: Hints,
-    stop: Stop,
-    context: str = "",
-    draft: Sequence[Tokens] = (),
-    *,
-    careful: bool = True,
-) -> Reading:
-    """`context` is the text just before, in `hints.previous_language`. Only a careful reading tries twice."""
-    vocabulary = model.vocabulary
-    mel = model.mel(samples)
+def read(model: Model, clip: Clip, stop: Stop, *, careful: bool) -> Reading:
+    """Only a careful reading ever tries twice."""
+    mel = model.mel(clip.samples)
     stage_ends = {"features": time.perf_counter()}
     window = model.quick.encode(mel, stop)
     stage_ends["encoder"] = time.perf_counter()
-    scores = window.languages() if vocabulary.languages else {ENGLISH: 1.0}
-    language = choose_language(scores, hints, stretch.speech_seconds)
-    rate = _TOKENS_PER_S.get(language, _OTHER_TOKENS_PER_S)
-    cap = min(_MAX_TOKENS, _SPARE_TOKENS + round(rate * len(samples) / SAMPLE_RATE))
-
-    def search(window: Window, earlier: Sequence[int] = (), draft: Sequence[Tokens] = ()) -> Hypothesis:
-        return window.search(vocabulary.start(language, earlier, translate=hints.translate), cap, draft)
-
-    earlier = vocabulary.encode(context)[-_CONTEXT_TOKENS:] if language == hints.previous_language else []
-    if hints.prompt:
-        earlier = vocabulary.encode(f" {hints.prompt}")[: _PROMPT_TOKENS - len(earlier)] + earlier
-    found = search(window, earlier, draft)
-
-    faint = not stretch.sure and stretch.speech_seconds < _BRIEF_S
-    text = vocabulary.decode(found.tokens)
-    if careful and earlier and (faint or _is_poor(found) or may_echo(text, vocabulary.decode(earlier))):
-        # A person may really say a listed term. Then it sounds much the same without the prompt.
-        plain = search(window, draft=found.tried)
-        if _is_poor(found) or not _sound_alike(text, vocabulary.decode(plain.tokens)):
-            found = plain
-    if faint and _is_poor(found):
-        found = Hypothesis((), (), ended=True)
-    elif careful and _is_poor(found) and (_loops(found) or stretch.speech_seconds > _TOO_SHORT_TO_TELL_S):
-        redone = search(model.thorough.encode(mel, stop))
-        found = max(found, redone, key=lambda one: (one.ended, not _loops(one), one.mean_log_probability))
-    if not found.ended:
-        found = without_loop(found)
-
-    probabilities = np.exp(found.log_probabilities)
-    tokens = tuple(
-        Token(piece, round(float(probabilities[span].min()), 4))
-        for piece, span in vocabulary.pieces(found.tokens)
-    )
+    scores = window.languages() if model.vocabulary.languages else {ENGLISH: 1.0}
+    language = choose_language(scores, clip.hints, _voiced(clip.speech) * STEP_S)
+    reader = _Reader(model, clip, language, stop)
+    whole = range(len(clip.speech))
+    found = reader.search(window, whole, reader.earlier, clip.draft)
+    pieces = reader.checked(found, window, whole, _SPLITS) if careful else reader.pieces(found, whole)
+    kept, later = words.split_at(pieces, clip.cut)
     stage_ends["decoder"] = time.perf_counter()
-    text = "".join(token.text for token in tokens)
-    return Reading(text, tokens, language, scores[language], found.tried, stage_ends)
+    return Reading(kept, words.text_of(later), language, scores[language], found.tried, stage_ends)
 
 
-def may_echo(text: str, prompt: str) -> bool:
-    """Whisper sometimes continues its prompt instead of listening."""
-    words, listed = _words(text), " ".join(_words(prompt))
-    runs = range(max(1, len(words) - _ECHO_WORDS + 1))
-    return any(" ".join(words[first : first + _ECHO_WORDS]) in listed for first in runs)
+class _Reader:
+    """Reads parts of one clip. A part is a range of its steps."""
+
+    def __init__(self, model: Model, clip: Clip, language: str, stop: Stop) -> None:
+        self._model, self._clip, self._language, self._stop = model, clip, language, stop
+        self._vocabulary = vocabulary = model.vocabulary
+        context = clip.context if language == clip.hints.previous_language else ""
+        context_tokens = vocabulary.encode(context)[-_CONTEXT_TOKENS:]
+        terms = vocabulary.encode(f" {clip.hints.prompt}") if clip.hints.prompt else []
+        self._terms = terms[: _PROMPT_TOKENS - len(context_tokens)]
+        self.earlier = self._terms + context_tokens
+
+    def search(
+        self, window: Window, part: range, earlier: Sequence[int], draft: Sequence[Tokens] = ()
+    ) -> Hypothesis:
+        rate = _TOKENS_PER_S.get(self._language, _OTHER_TOKENS_PER_S)
+        cap = min(_MAX_TOKENS, _SPARE_TOKENS + round(rate * len(part) * STEP_S))
+        prompt = self._vocabulary.start(self._language, earlier, translate=self._clip.hints.translate)
+        return window.search(prompt, cap, draft)
+
+    def checked(self, found: Hypothesis, window: Window, part: range, splits: int) -> Sequence[Piece]:
+        speech = self._clip.speech[part.start : part.stop]
+        brief = _voiced(speech) < _BRIEF
+        faint = brief and max(speech) < SURE_SPEECH
+        if self.earlier:
+            found = self._without_echo(found, window, part, suspect=faint)
+        if faint and guards.is_poor(found):
+            return []
+        if guards.is_poor(found) and not brief:
+            redone = self.search(self._model.thorough.encode(self._mel(part), self._stop), part, ())
+            found = max(
+                found, redone, key=lambda one: (one.ended, not guards.loops(one), one.mean_log_probability)
+            )
+        pieces = self.pieces(guards.without_endless_loop(found), part)
+        # A translation does not follow the speech word by word, so its times show nothing.
+        return self._completed(pieces, part, splits) if splits and not self._clip.hints.translate else pieces
+
+    def pieces(self, found: Hypothesis, part: range) -> Sequence[Piece]:
+        return [
+            Piece(
+                text,
+                round(math.exp(min(found.log_probabilities[span])), 4),
+                min(part.start + steps(found.times[span.start]), part.stop - 1),
+            )
+            for text, span in self._vocabulary.pieces(found.tokens)
+        ]
+
+    def _without_echo(self, found: Hypothesis, window: Window, part: range, *, suspect: bool) -> Hypothesis:
+        decode = self._vocabulary.decode
+        text, poor = decode(found.tokens), guards.is_poor(found)
+        if not (suspect or poor or guards.may_echo(text, decode(self.earlier))):
+            return found
+        plain = self.search(window, part, (), found.tried)
+        return found if not poor and guards.sound_alike(text, decode(plain.tokens)) else plain
+
+    def _completed(self, pieces: Sequence[Piece], part: range, splits: int) -> Sequence[Piece]:
+        """Where speech was skipped, both sides of it are read afresh, so nothing can be doubled."""
+        cut = words.unread_speech(pieces, self._clip.speech, part.start, min(part.stop, self._clip.cut))
+        if cut is None or not part.start < cut < part.stop:
+            return pieces
+        again: list[Piece] = []
+        for side in (range(part.start, cut), range(cut, part.stop)):
+            window = self._model.quick.encode(self._mel(side), self._stop)
+            again += self.checked(self.search(window, side, self._terms), window, side, splits - 1)
+        # One more word in mid-sentence is most often an "um", and not worth the broken sentence.
+        needed = 1 if cut > words.spoken_steps(pieces)[-1] else 2
+        gained = len(words.spoken_steps(again)) - len(words.spoken_steps(pieces))
+        return again if gained >= needed else pieces
+
+    def _mel(self, part: range) -> Floats:
+        return self._model.mel(self._clip.samples[part.start * STEP_SAMPLES : part.stop * STEP_SAMPLES])
 
 
-def without_loop(found: Hypothesis) -> Hypothesis:
-    """Keeps one round of a repetition that only the token cap ended."""
-    end = len(found.tokens)
-    for loop in _repeats(found):
-        if loop.end() + len(loop[1]) > end:
-            end = loop.end(1)
-    return Hypothesis(found.tokens[:end], found.log_probabilities[:end], ended=True)
-
-
-def _repeats(found: Hypothesis) -> list[re.Match[str]]:
-    return list(_LOOP.finditer("".join(map(chr, found.tokens))))
-
-
-def _loops(found: Hypothesis) -> bool:
-    return not found.ended or any(len(loop[0]) >= _LOOP_TOKENS for loop in _repeats(found))
-
-
-def _is_poor(found: Hypothesis) -> bool:
-    return _loops(found) or found.mean_log_probability < _LOW_CONFIDENCE
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
-
-
-def _sound_alike(prompted: str, plain: str) -> bool:
-    one, other = "".join(_words(prompted)), "".join(_words(plain))
-    return fuzz.ratio(one, other) >= 50 and abs(len(one) - len(other)) <= max(4, len(other) // 4)
+def _voiced(speech: Sequence[float]) -> int:
+    return sum(probability >= SPEECH for probability in speech)

@@ -9,9 +9,10 @@ from itertools import pairwise
 from yazses.core.ports import RecognitionFailed, Recognized, RecognizerEvent, WordsSoFar
 from yazses.speech.backend import Stop
 from yazses.speech.errors import InterruptedPassError, LanguageNotSupportedError
+from yazses.speech.language import check_languages
 from yazses.speech.messages import Begin, Cancel, Feed, Finish, Release, Request
 from yazses.speech.model import Model
-from yazses.speech.policy import Reading, check_languages
+from yazses.speech.policy import Reading
 from yazses.speech.take import Pass, Take
 
 _DRAFT_SHARE = 0.33  # a draft waits until passes have taken no more of the time than this
@@ -79,7 +80,7 @@ class Scheduler:
             case Begin(number, hints):
                 job = self._jobs[number] = _Job(number, Take(hints))
                 try:
-                    check_languages(self._model, hints)
+                    check_languages(self._model.name, self._model.vocabulary.languages, hints)
                 except LanguageNotSupportedError as error:
                     job.problem = str(error)
             case Feed(_, pcm) if job and not job.problem:

@@ -8,49 +8,49 @@ from msgspec.structs import replace
 
 from yazses.core.languages import ENGLISH
 from yazses.core.transcript import AUTO, SAMPLE_RATE, Hints, Segment, Transcript
-from yazses.speech import policy, seams
-from yazses.speech.backend import Floats, Stop, Tokens
+from yazses.speech import policy, words
+from yazses.speech.backend import Floats, Stop
 from yazses.speech.model import Model
-from yazses.speech.policy import Reading
-from yazses.speech.stretches import STEP_S, STEP_SAMPLES, TAIL, Cutter, Stretch
+from yazses.speech.policy import Clip, Reading
+from yazses.speech.stretches import STEP_SAMPLES, TAIL, Cutter, Stretch, steps
 from yazses.speech.voice import VoiceDetector
 
 _STEP_BYTES = 2 * STEP_SAMPLES
-_DRAFT_EVERY = round(0.5 / STEP_S)
+_DRAFT_EVERY = steps(0.5)
+_FIRST_DRAFT = steps(1.5)  # into a stretch, which starts with up to a second of quiet
+
+# A "due" pass is certainly needed. An "early" one is the last, unless the speech resumes.
+# A "draft" gives the running text and makes the next pass quicker.
+Kind = Literal["due", "early", "draft"]
 
 
 class Pass(NamedTuple):
-    """A "due" pass is certainly needed. An "early" one is the last if the speech does not resume.
-    A "draft" gives the running text and makes the next pass quicker."""
-
-    kind: Literal["due", "early", "draft"]
+    kind: Kind
     stretch: Stretch
-    samples: Floats
-    hints: Hints
-    context: str
-    draft: tuple[Tokens, ...]
+    clip: Clip
 
     def run(self, model: Model, stop: Stop) -> Reading:
-        careful = self.kind != "draft"
-        return policy.read(
-            model, self.samples, self.stretch, self.hints, stop, self.context, self.draft, careful=careful
-        )
+        return policy.read(model, self.clip, stop, careful=self.kind != "draft")
 
 
 class Take:
     def __init__(self, hints: Hints) -> None:
-        self.hints = hints
+        self._hints = hints
         self._voice, self._cutter = VoiceDetector(), Cutter()
+        self._first_step = 0  # of the two below: audio is let go once it is read, so memory stays flat
         self._pcm = bytearray()
-        self._dropped_bytes = 0  # audio is let go once it is read, so memory stays flat
+        self._speech: list[float] = []
         self._released = self._finished = False
-        self._latest: tuple[Pass, Reading] | None = None  # over the first stretch that is not yet a segment
+        self._latest: tuple[Pass, Reading] | None = None  # over the first stretch that is not yet settled
         self._segments: list[Segment] = []
-        self._languages: list[tuple[str, float]] = []  # of each segment, with its score
+        self._text = self._foreseen = ""
+        self._letters = Counter[str]()  # by language
+        self._scores: dict[str, float] = {}
 
     def feed(self, pcm: bytes) -> None:
         self._pcm += pcm
         for speech, level in self._voice.hear(_floats(pcm)):
+            self._speech.append(speech)
             self._cutter.step(speech, level)
         self._settle()
 
@@ -67,27 +67,24 @@ class Take:
         return self._finished and not self._cutter.closed
 
     def next_pass(self, *, speculate: bool) -> Pass | None:
-        if (stretch := self._first_unread()) is None or (
-            self._latest and self._answers(self._latest[0], stretch)
-        ):
+        stretch, now = self._first_unread(), self._cutter.now
+        if stretch is None or (self._latest and self._answers(self._latest[0], stretch)):
             return None
-        now = self._cutter.now
         if self._cutter.closed:
             return self._pass("due", stretch)
         if not speculate:
             return None
         if now >= stretch.end or self._released:
-            return self._pass("early", stretch._replace(end=min(now, stretch.end)))
-        drafted = self._latest[0].stretch.end if self._latest else stretch.speech_start
-        return self._pass("draft", stretch._replace(end=now)) if now - drafted >= _DRAFT_EVERY else None
+            return self._pass("early", stretch)
+        due = self._latest[0].stretch.end + _DRAFT_EVERY if self._latest else stretch.start + _FIRST_DRAFT
+        return self._pass("draft", stretch) if now >= due else None
 
     def wants(self, running: Pass) -> bool:
         """False when finishing `running` would only delay a pass that matters."""
         stretch = self._first_unread()
         if stretch is None or self._answers(running, stretch):
             return stretch is not None
-        urgent = self._released or self._cutter.closed or self._cutter.now >= stretch.end
-        return not urgent
+        return not (self._released or self._cutter.closed or self._cutter.now >= stretch.end)
 
     def accept(self, ran: Pass, reading: Reading) -> None:
         self._latest = ran, reading
@@ -95,20 +92,21 @@ class Take:
 
     def text(self) -> str:
         """Everything read so far, the latest draft included."""
-        segments = self._segments
-        if self._latest:
-            segments = seams.extended(segments, self._segment(self._latest[0].stretch, self._latest[1]))
-        return "".join(segment.text for segment in segments).strip()
+        return (
+            self._text + (words.text_of(self._latest[1].pieces) if self._latest else self._foreseen)
+        ).strip()
 
     def transcript(self) -> Transcript:
-        letters = Counter[str]()
-        for segment, (code, _) in zip(self._segments, self._languages, strict=True):
-            letters[code] += len(segment.text)
-        language = max(letters, key=letters.__getitem__, default=self._assumed_language())
-        score = max((score for code, score in self._languages if code == language), default=0.0)
-        segments = tuple(self._segments)
+        hints = self._hints
+        assumed = hints.previous_language or (*hints.languages, ENGLISH)[0]
+        language = max(self._letters, key=self._letters.__getitem__, default=assumed)
         return Transcript(
-            self.text(), segments, self._seconds(), self.hints.language, language, round(score, 4)
+            text=self._text.strip(),
+            segments=tuple(self._segments),
+            duration=(self._first_step * STEP_SAMPLES + len(self._pcm) // 2) / SAMPLE_RATE,
+            language_hint=hints.language,
+            language=language if hints.language == AUTO else hints.language,
+            language_score=round(self._scores.get(language, 0.0), 4),
         )
 
     def _first_unread(self) -> Stretch | None:
@@ -116,39 +114,46 @@ class Take:
 
     def _answers(self, ran: Pass, stretch: Stretch) -> bool:
         """After release, a pass will do that has all the speech and lacks only some of the quiet after it."""
-        earliest_end = min(stretch.end - TAIL, self._cutter.now) if self._released else stretch.end
-        return ran.kind != "draft" and earliest_end <= ran.stretch.end <= stretch.end
-
-    def _pass(self, kind: Literal["due", "early", "draft"], stretch: Stretch) -> Pass:
-        start, end = (step * _STEP_BYTES - self._dropped_bytes for step in (stretch.start, stretch.end))
-        hints = (
-            replace(self.hints, previous_language=self._languages[-1][0]) if self._languages else self.hints
+        earliest_end = stretch.end - TAIL if self._released else stretch.end
+        return (
+            ran.kind != "draft"
+            and ran.stretch.cut == stretch.cut
+            and earliest_end <= ran.stretch.end <= stretch.end
         )
-        draft = self._latest[1].draft if self._latest else ()
-        return Pass(kind, stretch, _floats(self._pcm[start:end]), hints, seams.context(self._segments), draft)
+
+    def _pass(self, kind: Kind, stretch: Stretch) -> Pass:
+        stretch = stretch._replace(end=min(stretch.end, self._cutter.now))
+        start, end = stretch.start - self._first_step, stretch.end - self._first_step
+        clip = Clip(
+            samples=_floats(self._pcm[start * _STEP_BYTES : end * _STEP_BYTES]),
+            speech=self._speech[start:end],
+            cut=(stretch.cut or stretch.end) - stretch.start,
+            hints=self._hints,
+            context=self._text[-200:],
+            draft=self._latest[1].draft if self._latest else (),
+        )
+        return Pass(kind, stretch, clip)
 
     def _settle(self) -> None:
         closed = self._cutter.closed
         if closed and self._latest and self._answers(self._latest[0], closed[0]):
-            stretch, reading, self._latest = closed.popleft(), self._latest[1], None
-            if any(character.isalnum() for character in reading.text):
-                self._segments[-1:] = seams.extended(self._segments[-1:], self._segment(stretch, reading))
-                self._languages.append((reading.language, reading.language_score))
-        unneeded = min(len(self._pcm), self._cutter.needed_from * _STEP_BYTES - self._dropped_bytes)
-        del self._pcm[:unneeded]
-        self._dropped_bytes += unneeded
+            self._keep(*self._latest)
+            self._latest = None
+            closed.popleft()
+        unneeded = min(self._cutter.needed_from, self._cutter.now) - self._first_step
+        del self._pcm[: unneeded * _STEP_BYTES], self._speech[:unneeded]
+        self._first_step += unneeded
 
-    def _segment(self, stretch: Stretch, reading: Reading) -> Segment:
-        start, end = (round(step * STEP_S, 3) for step in (stretch.speech_start, stretch.speech_end))
-        return Segment(start, end, reading.text, reading.tokens)
-
-    def _seconds(self) -> float:
-        return (self._dropped_bytes + len(self._pcm)) / 2 / SAMPLE_RATE
-
-    def _assumed_language(self) -> str:
-        if self.hints.language != AUTO:
-            return self.hints.language
-        return self.hints.previous_language or (*self.hints.languages, ENGLISH)[0]
+    def _keep(self, ran: Pass, reading: Reading) -> None:
+        pieces, self._foreseen = words.with_case_of(reading.pieces, self._foreseen), reading.foreseen
+        if not words.spoken_steps(pieces):
+            return
+        text, language = words.text_of(pieces), reading.language
+        self._text += text
+        self._segments += words.segments(pieces, ran.clip.speech[: ran.clip.cut], ran.stretch.start)
+        self._letters[language] += len(text)
+        self._scores[language] = max(reading.language_score, self._scores.get(language, 0.0))
+        self._hints = replace(self._hints, previous_language=language)
 
 
 def _floats(pcm: bytes | bytearray) -> Floats:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from yazses.core.transcript import Hints, ModelOptions, Transcript
 from yazses.speech.backend import Stop
+from yazses.speech.language import check_languages
 from yazses.speech.model import load_model
-from yazses.speech.policy import check_languages
 from yazses.speech.take import Take
 
 
@@ -14,7 +14,7 @@ class Transcriber:
         self._model = load_model(options)
 
     def transcribe(self, blocks: Iterable[bytes], hints: Hints) -> Transcript:
-        check_languages(self._model, hints)
+        check_languages(self._model.name, self._model.vocabulary.languages, hints)
         take = Take(hints)
         for block in blocks:
             take.feed(block)

@@ -1,5 +1,6 @@
 """Runs the two graphs: a short encoder window that acts like the full one, and a decoder over a tree."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 import onnxruntime
 
 from yazses.speech.backend import FULL_WINDOW_FRAMES, Floats, Hypothesis, Stop, Tokens
+from yazses.speech.onnx.alignment import token_times
 from yazses.speech.onnx.graphs import HEAD_SIZE, decoder_graph, encoder_graph
 from yazses.speech.onnx.search import BEAMS, MARGIN, Choices, beam_search
 from yazses.speech.onnx.weights import Weights
@@ -23,6 +25,9 @@ class OnnxBackend:
     def __init__(self, folder: Path, vocabulary: Vocabulary, threads: int) -> None:
         weights = Weights(folder)
         self.vocabulary = vocabulary
+        self.timing_heads: list[list[int]] = json.loads((folder / "config.json").read_bytes())[
+            "alignment_heads"
+        ]
         self._encoder = _session(encoder_graph(weights), folder, threads)
         self.decoder = _session(decoder_graph(weights), folder, threads)
         self._audio_positions = weights.read("encoder/position_encodings/encodings")
@@ -47,7 +52,7 @@ class OnnxBackend:
             "positions": self._audio_positions[positions],
             "bias": np.tile(weight, (1, 1, len(weight), 1)),
         }
-        return _Window(self, _run(self._encoder, feed, stop), weight, stop)
+        return _Window(self, _run(self._encoder, feed, stop), weight, frames // 2, stop)
 
     def embed(self, tokens: list[int], depths: list[int]) -> Floats:
         embedded: Floats = self._embeddings[tokens] / self._embedding_scales[tokens, None]
@@ -58,11 +63,15 @@ class OnnxBackend:
 class _Window:
     """Keeps the decoder's cache for every path seen so far, whichever prompt it started from."""
 
-    def __init__(self, backend: OnnxBackend, audio: list[Floats], weight: Floats, stop: Stop) -> None:
+    def __init__(
+        self, backend: OnnxBackend, audio: list[Floats], weight: Floats, heard: int, stop: Stop
+    ) -> None:
         self._backend, self._vocabulary, self._weight, self._stop = backend, backend.vocabulary, weight, stop
+        self._heard = heard
         self._audio = {f"audio{index}": part for index, part in enumerate(audio)}
         self._cache = [np.zeros((1, audio[0].shape[1], 0, HEAD_SIZE), np.float32)] * len(audio)
         self._slots: dict[Tokens, list[int]] = {(): []}  # a path -> where its tokens are in the cache
+        self._queries: dict[Tokens, Floats] = {}  # a path -> what each layer then sought in the audio
 
     def languages(self) -> dict[str, float]:
         tokens = self._vocabulary.languages
@@ -74,7 +83,17 @@ class _Window:
             rows = self._logits([prompt + path for path in paths])
             return [self._choices(row, first=not path) for path, row in zip(paths, rows, strict=True)]
 
-        return beam_search(score, self._vocabulary.end, max_tokens, draft)
+        found = beam_search(score, self._vocabulary.end, max_tokens, draft)
+        return found._replace(times=self._times(prompt, found.tokens))
+
+    def _times(self, prompt: Tokens, tokens: Tokens) -> tuple[float, ...]:
+        queries = np.stack([self._queries[prompt + tokens[:length]] for length in range(len(tokens))], axis=1)
+        by_head = queries.reshape(*queries.shape[:2], -1, HEAD_SIZE)
+        scores = [
+            by_head[layer, :, head] @ self._audio[f"audio{2 * layer}"][0, head].T
+            for layer, head in self._backend.timing_heads
+        ]
+        return token_times(np.stack(scores) / HEAD_SIZE**0.5 + self._weight, self._heard)
 
     def _choices(self, logits: Floats, *, first: bool) -> Choices:
         logits[self._vocabulary.suppressed] = _HIDDEN
@@ -109,7 +128,8 @@ class _Window:
             **{f"past{index}": part for index, part in enumerate(self._cache)},
             **self._audio,
         }
-        logits, *self._cache = _run(self._backend.decoder, feed, self._stop)
+        logits, queries, *self._cache = _run(self._backend.decoder, feed, self._stop)
+        self._queries.update(zip(paths, queries.swapaxes(0, 1), strict=True))
         rows: Floats = logits[0]
         return rows
 

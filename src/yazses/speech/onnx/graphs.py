@@ -140,13 +140,14 @@ def encoder_graph(weights: Weights) -> bytes:
 
 
 def decoder_graph(weights: Weights) -> bytes:
-    """Any number of embedded tokens in; out come logits for the `wanted` ones, then the grown cache.
+    """Embedded tokens in; out come logits and audio queries for the `wanted` ones, then the cache.
 
     `visible` says which cached and new tokens each one sees, so a whole tree can be scored at once.
     """
     graph = _Graph(weights)
     x, visible, bias = graph.input("embedded"), graph.input("visible"), graph.input("bias")
     cache: list[str] = []
+    queries: list[str] = []
     for number, layer in enumerate(weights.layers("decoder")):
         past_key, past_value, audio_key, audio_value = (
             graph.input(f"{kind}{2 * number + part}") for kind in ("past", "audio") for part in (0, 1)
@@ -155,7 +156,10 @@ def decoder_graph(weights: Weights) -> bytes:
         attended, *grown = graph.attend(query, key, value, visible, past_key, past_value)
         cache += grown
         x = graph.leave(x, attended, f"{layer}/self_attention/linear_1")
-        attended = graph.attend(graph.enter(x, f"{layer}/attention"), audio_key, audio_value, bias)[0]
+        queries.append(graph.enter(x, f"{layer}/attention"))
+        attended = graph.attend(queries[-1], audio_key, audio_value, bias)[0]
         x = graph.feed_forward(graph.leave(x, attended, f"{layer}/attention/linear_2"), layer)
-    x = graph.op("Gather", x, graph.input("wanted", TensorProto.INT64), axis=1)
-    return graph.serialize([graph.enter(x, "decoder", "projection"), *cache])
+    wanted = graph.input("wanted", TensorProto.INT64)
+    logits = graph.enter(graph.op("Gather", x, wanted, axis=1), "decoder", "projection")
+    asked = graph.op("Gather", graph.op("Concat", *queries, axis=0), wanted, axis=1)
+    return graph.serialize([logits, asked, *cache])

@@ -1,0 +1,94 @@
+"""Timed pieces of text: where they can be cut, which speech they leave out, and their segments. Pure."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from yazses.core.transcript import Segment, Token
+from yazses.speech.stretches import SPEECH, STEP_S, SURE_SPEECH, steps
+
+_WORD_START = regex.compile(r"\s|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}「『]")
+_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}\W*$")
+_LONGEST_SOUND = steps(0.7)  # of one token
+_ONSET = steps(0.1)  # a word can begin this much before its time
+_UNREAD = steps(0.45)
+_SENTENCE_GAP = steps(0.5)  # from a last word's start to the next: more than "Dr. Lee" takes
+
+
+class Piece(NamedTuple):
+    text: str
+    confidence: float
+    step: int  # about when its sound begins. Punctuation has no sound, and gets the next word's time
+
+    @property
+    def is_spoken(self) -> bool:
+        return any(character.isalnum() for character in self.text)
+
+
+def text_of(pieces: Sequence[Piece]) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def spoken_steps(pieces: Sequence[Piece]) -> list[int]:
+    return [piece.step for piece in pieces if piece.is_spoken]
+
+
+def split_at(pieces: Sequence[Piece], cut: int) -> tuple[Sequence[Piece], Sequence[Piece]]:
+    """The words that begin before `cut`, with their punctuation, and the rest."""
+    later = (
+        index for index, piece in enumerate(pieces) if piece.step >= cut and _WORD_START.match(piece.text)
+    )
+    index = next(later, len(pieces))
+    return pieces[:index], pieces[index:]
+
+
+def with_case_of(pieces: Sequence[Piece], foreseen: str) -> Sequence[Piece]:
+    """`foreseen` is how these words began when they were heard after the ones before."""
+    if not pieces or text_of(pieces)[:3].lower() != foreseen[:3].lower():
+        return pieces
+    first = pieces[0]
+    return [first._replace(text=foreseen[: len(first.text)][:2] + first.text[2:]), *pieces[1:]]
+
+
+def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], start: int, end: int) -> int | None:
+    """Whisper can skip a sentence or stop early. This gives a step to cut at, beside the skipped speech."""
+    heard = [step for step in spoken_steps(pieces) if step < end]
+    if not heard:
+        return None
+    for before, after in pairwise([start - _LONGEST_SOUND, *heard, end + _ONSET]):
+        gap = range(before + _LONGEST_SOUND, after - _ONSET)
+        unread = [step for step in gap if speech[step] >= SURE_SPEECH]
+        if len(unread) >= _UNREAD:
+            between = range(unread[-1], after) if before < start else range(before + _ONSET, unread[0])
+            return min(reversed(between), key=speech.__getitem__)
+    return None
+
+
+def segments(pieces: Sequence[Piece], speech: Sequence[float], offset: int) -> Iterator[Segment]:
+    """A segment for each sentence, from its first word to where the voice stops after its last."""
+    sentences: list[list[Piece]] = []
+    for piece in pieces:
+        if not sentences or _starts_sentence(piece, sentences[-1]):
+            sentences.append([])
+        sentences[-1].append(piece)
+    starts = [max(0, (spoken_steps(sentence) or [sentence[0].step])[0] - _ONSET) for sentence in sentences]
+    for sentence, (start, limit) in zip(sentences, pairwise([*starts, len(speech)]), strict=True):
+        end = max((start, *spoken_steps(sentence))) + 1
+        reach = range(end, min(limit, end + _LONGEST_SOUND))
+        end = max((end, *(step + 1 for step in reach if speech[step] >= SPEECH)))
+        tokens = tuple(Token(piece.text, piece.confidence) for piece in sentence)
+        yield Segment(_seconds(offset + start), _seconds(offset + end), text_of(sentence), tokens)
+
+
+def _starts_sentence(piece: Piece, before: Sequence[Piece]) -> bool:
+    return bool(
+        _WORD_START.match(piece.text)
+        and _SENTENCE_END.search(before[-1].text)
+        and piece.step - max(spoken_steps(before), default=piece.step) >= _SENTENCE_GAP
+    )
+
+
+def _seconds(step: int) -> float:
+    return round(step * STEP_S, 3)
