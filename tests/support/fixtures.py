@@ -2,8 +2,16 @@
 
 import pytest
 
-from tests.support.notifications import Notifications
 from tests.support.x11 import X11Session
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--desktop",
+        action="append",
+        choices=("x11", "sway", "gnome", "gnome-without-xwayland", "kde", "windows"),
+        help="a desktop for tests/desktop; may be repeated (default: x11 and sway, or windows there)",
+    )
 
 
 @pytest.fixture
@@ -17,6 +25,8 @@ def x11(monkeypatch):
 @pytest.fixture
 def desktop(x11):
     """`x11` with a tray, a microphone and `.notifications`: all that the app needs."""
+    from tests.support.notifications import Notifications  # D-Bus, which Windows lacks
+
     x11.start_tray()
     x11.start_sound()
     x11.notifications = Notifications(x11)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tests.support.waiting import wait_until
 from tests.support.windows import Terminal, TextBox
+from yazses import desktop
 
 ROOT = Path(__file__).parents[2]
 YAZSES = (sys.executable, "-m", "yazses")
@@ -103,6 +104,10 @@ class Session(ExitStack):
 
     def yazses(self, *arguments, check=True, **options):
         return self.run(*YAZSES, *arguments, check=check, **options)
+
+    def open_typist(self):
+        """The session must have been exported."""
+        return desktop.open_typist()
 
     def text_box(self):
         """A Qt text box in its own process, focused."""

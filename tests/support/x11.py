@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from tests.support.session import Session
 
 # Keycodes, because xdotool presses Left Ctrl as well when it is asked for Control_R by name.
-RIGHT_CTRL, RIGHT_ALT, RIGHT_SHIFT, LEFT_CTRL, CAPS_LOCK = "105", "108", "62", "37", "66"
+RIGHT_CTRL, RIGHT_ALT, RIGHT_SHIFT, LEFT_CTRL, CAPS_LOCK, SCROLL_LOCK = "105", "108", "62", "37", "66", "78"
 
 
 class X11Session(Session):
@@ -64,8 +64,19 @@ class X11Session(Session):
 
         self.wait_until(focused, "the focus")
 
-    def set_layout(self, layout, *options):
-        self.run("setxkbmap", "-layout", layout, "-variant", "", "-option", "", *options)
+    @contextmanager
+    def keyboard(self, layout, caps_lock=False):
+        """Of two layouts, as in "us,ru", the second is made active."""
+        self.run("setxkbmap", layout, "-option", "grp:sclk_toggle")
+        locks = [CAPS_LOCK] * caps_lock + [SCROLL_LOCK] * ("," in layout)
+        for key in locks:
+            self.tap(key)
+        try:
+            yield
+        finally:
+            for key in locks:
+                self.tap(key)
+            self.run("setxkbmap", "us", "-option", "")
 
     def clipboard(self, kind="UTF8_STRING", selection="clipboard"):
         """The bytes that another program would paste."""

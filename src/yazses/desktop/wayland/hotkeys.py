@@ -34,19 +34,46 @@ class Press(Struct):
     reported: bool = True
 
 
+class ShortcutEdges:
+    """Presses and releases from the portal's signals. `Activated` may repeat while the key is held,
+    and GNOME loses `Deactivated` if a modifier comes up first."""
+
+    def __init__(self, on_key: Callable[[KeyRole, bool], None] = lambda role, down: None) -> None:
+        self.on_key = on_key
+        self._presses: dict[KeyRole, Press] = {}
+
+    def feed(self, role: KeyRole, down: bool, now: float) -> None:
+        press = self._presses.get(role)
+        if down and press and now - press.last_heard < REPEAT_GAP_S:
+            press.last_heard, press.repeats = now, True
+            return
+        self._presses.pop(role, None)
+        if press and press.reported:
+            self.on_key(role, False)
+        if down:
+            # With no repeats to show that a release was lost, the next press stands for it.
+            starts = not press or press.repeats or not press.reported
+            self._presses[role] = Press(now, reported=starts)
+            if starts:
+                self.on_key(role, True)
+
+    def is_down(self, role: KeyRole, now: float) -> bool | None:
+        press = self._presses.get(role)
+        return now - press.last_heard < REPEAT_GAP_S if press and press.repeats else None
+
+
 class PortalHotkeys:
     def __init__(self) -> None:
         self._chords: dict[KeyRole, Chord] = {}
-        self._on_key: Callable[[KeyRole, bool], None] = lambda role, down: None
+        self._edges = ShortcutEdges()
         self._signals: Queue[Message | None] = Queue()
-        self._presses: dict[KeyRole, Press] = {}
         self._modifiers_until = 0.0
 
     def listen(self, keys: Mapping[KeyRole, str], on_key: Callable[[KeyRole, bool], None]) -> None:
         wanted = {role: parse_hotkey(keys[role]) for role in _TITLES if keys.get(role)}
         chords: dict[KeyRole, Chord] = {"dictate": FALLBACK_CHORD}
         chords |= {role: chord for role, chord in wanted.items() if can_bind(chord)}
-        self._on_key = on_key
+        self._edges.on_key = on_key
         if chords != self._chords:  # a session binds once
             self.close()
             self._chords, self._signals = chords, Queue()
@@ -54,9 +81,7 @@ class PortalHotkeys:
             Thread(target=self._run, args=(chords, self._signals), name="shortcuts", daemon=True).start()
 
     def is_down(self, role: KeyRole) -> bool | None:
-        """GNOME loses the release if a modifier comes up first, but then the repeats stop too."""
-        press = self._presses.get(role)
-        return time.monotonic() - press.last_heard < REPEAT_GAP_S if press and press.repeats else None
+        return self._edges.is_down(role, time.monotonic())
 
     def capture(self, on_name: Callable[[str], None] | None) -> bool:
         return False
@@ -80,31 +105,11 @@ class PortalHotkeys:
             session = portal.create_session({"shortcuts": ("a(sa{sv})", shortcuts)})
             portal.call("BindShortcuts", "oa(sa{sv})sa{sv}", session, shortcuts, "", {})
             while signal := signals.get():
-                edge = signal.header.fields[HeaderFields.member]
-                if (
-                    edge in ("Activated", "Deactivated")
-                    and signal.body[0] == session
-                    and signal.body[1] in chords
-                ):
-                    self._on_edge(signal.body[1], edge == "Activated")
-
-    def _on_edge(self, role: KeyRole, down: bool) -> None:
-        now = time.monotonic()
-        if self._chords.get(role, FALLBACK_CHORD).modifiers:
-            self._modifiers_until = now + _FINGERS_LIFT_S
-        press = self._presses.get(role)
-        if down and press and now - press.last_heard < REPEAT_GAP_S:
-            press.last_heard, press.repeats = now, True
-            return
-        self._presses.pop(role, None)
-        if press and press.reported:
-            self._on_key(role, False)
-        if down:
-            # With no repeats to show that a release was lost, the next press stands for it.
-            starts = not press or press.repeats or not press.reported
-            self._presses[role] = Press(now, reported=starts)
-            if starts:
-                self._on_key(role, True)
+                edge, (source, role, *_) = signal.header.fields[HeaderFields.member], signal.body
+                if edge in ("Activated", "Deactivated") and source == session and role in chords:
+                    now = time.monotonic()
+                    self._modifiers_until = now + _FINGERS_LIFT_S * bool(chords[role].modifiers)
+                    self._edges.feed(role, edge == "Activated", now)
 
 
 def _trigger(chord: Chord) -> str:

@@ -4,10 +4,10 @@ import os
 import time
 from contextlib import suppress
 
-from yazses.core.keys import Chord, unsided
+from yazses.core.keys import CHARACTERS, Chord, unsided
 from yazses.core.ports import Focus, NotDeliveredError
 from yazses.desktop.linux.held import modifier_held
-from yazses.desktop.linux.keycodes import CODES, MODIFIER_MASKS, US_LAYOUT, physical
+from yazses.desktop.linux.keycodes import CODES, MODIFIER_MASKS, NAMES, US_LAYOUT, physical
 from yazses.desktop.wayland.windows import Windows
 from yazses.desktop.wayland.wire import NEW, Arguments, Wire
 
@@ -35,14 +35,12 @@ class VirtualKeyboard:
         self._wire = wire
         self._windows = Windows(wire)
         self._seat_has_keyboard = False
-        self._sent = 0
+        self._sent, self._keymap_in_doubt = 0, False
         seat = wire.bind("wl_seat", handler=self._on_seat)
         wire.sync()
         had_keyboard = self._seat_has_keyboard
         self._keyboard = wire.create(wire.bind(MANAGER), 0, seat, NEW)
-        with open(os.memfd_create("keymap"), "wb", buffering=0) as keymap:
-            keymap.write(_US_KEYMAP)
-            wire.send(self._keyboard, _KEYMAP, 1, len(_US_KEYMAP), descriptor=keymap.fileno())
+        self._send_keymap()
         wire.sync()
         if not had_keyboard:
             time.sleep(0.2)  # apps start to listen for keys only now
@@ -53,7 +51,7 @@ class VirtualKeyboard:
         return self._windows.focus()
 
     def prepare(self, target: Focus) -> None:
-        self._sent = 0
+        self._sent, self._keymap_in_doubt = 0, True
 
     def keys_held(self) -> bool:
         return modifier_held()
@@ -79,7 +77,16 @@ class VirtualKeyboard:
     def close(self) -> None:
         self._wire.close()
 
+    def _send_keymap(self) -> None:
+        with open(os.memfd_create("keymap"), "wb", buffering=0) as keymap:
+            keymap.write(_US_KEYMAP)
+            self._wire.send(self._keyboard, _KEYMAP, 1, len(_US_KEYMAP), descriptor=keymap.fileno())
+
     def _tap(self, code: int, modifiers: int) -> None:
+        # When its settings change, sway gives every keyboard the person's layout, ours included.
+        if self._keymap_in_doubt and NAMES[code] in CHARACTERS:
+            self._send_keymap()
+            self._keymap_in_doubt = False
         if self._sent and self._sent % self.burst == 0:
             time.sleep(_BETWEEN_BURSTS_S)
         self._sent += 1
