@@ -1,6 +1,7 @@
 """Past dictations: in memory, or, if the user asks for that, in an SQLite file that only they can read."""
 
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -11,13 +12,15 @@ from pathlib import Path
 import msgspec
 
 from yazses.core.errors import YazsesError
-from yazses.core.text.edits import apply
+from yazses.core.text.edits import Edit, apply
 from yazses.engine.published import Dictated
 
 FORMAT_VERSION = 1
 IN_MEMORY_LIMIT = 200
 SEARCH_LIMIT = 200
 _DAY_S = 86_400
+_WORD = re.compile(r"(?:[^\W\u3040-\u9fff]|['’])+")  # Chinese and Japanese have no spaces to widen to
+_LONGEST_WORD = 40
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -37,9 +40,24 @@ def changes(dictated: Dictated) -> list[Change]:
     found, text = [], dictated.verbatim
     for _, stage in groupby(dictated.edits, lambda edit: edit.stage):
         edits = list(stage)
-        found += [Change(text[edit.start : edit.end], edit.replacement, edit.reason) for edit in edits]
+        found += [_in_whole_words(text, edit) for edit in edits]
         text = apply(text, edits)
     return found
+
+
+def _in_whole_words(text: str, edit: Edit) -> Change:
+    """An edit may turn "Um, l" into "L". People read that better as "Um, let's" into "Let's"."""
+    before, after = text[edit.start : edit.end], edit.replacement
+    lead = tail = ""
+    if _WORD.match(before) or _WORD.match(after):
+        lead = _leading_word(text[max(0, edit.start - _LONGEST_WORD) : edit.start][::-1])[::-1]
+    if _WORD.match(before[-1:]) or _WORD.match(after[-1:]):
+        tail = _leading_word(text[edit.end : edit.end + _LONGEST_WORD])
+    return Change(lead + before + tail, lead + after + tail, edit.reason)
+
+
+def _leading_word(text: str) -> str:
+    return found[0] if (found := _WORD.match(text)) else ""
 
 
 class History:

@@ -198,10 +198,10 @@ def desktop_advice(hub: Hub) -> QWidget:
             text.setPlainText(hub.desktop.advice)
         panel.setVisible(bool(hub.desktop.advice))
 
-    holder = QWidget()
-    holder.setLayout(column(panel))
-    follow_settings(hub, show)
-    return holder
+    panel.hide()
+    hub.settings_changed.connect(show)
+    on_ui_thread(show)  # once it has a parent: shown without one, it would be a window
+    return panel
 
 
 def how_to_dictate(hub: Hub) -> QBoxLayout:

@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
 from yazses.config.fields import Field
 from yazses.core import languages
 from yazses.core.transcript import AUTO
-from yazses.ui.widgets import Button, column, named, row, switch
+from yazses.ui.widgets import Button, column, list_box, named, row, switch
 
 LANGUAGES = {AUTO: languages.display_name(AUTO)} | languages.NAMES
 _WIDTH = 190
@@ -119,7 +119,7 @@ class OrderedList(QWidget):
         self._change, self._adding = change, adding
         self._values: list[str] = []
         self._names: Mapping[str, str] = {}
-        self._list = named(QListWidget(), name)
+        self._list = list_box(name)
         self._add = Choice(adding, {}, self._append)
         self._up = Button("Move up", self._move_up)
         self._remove = Button("Remove", self._remove_current)

@@ -89,7 +89,9 @@ class ModelPanel(QWidget):
         self._note = label(look="muted")
         self.button = Button("Download", self.fetch, "primary")
         line = row(self._note, self.button, spacing=16, grow=0)
-        self.setLayout(column(captioned("Model", "It runs on this computer.", self._choice), line))
+        self.setLayout(
+            column(captioned("Model", "Larger ones are more accurate, but slower.", self._choice), line)
+        )
         hub.settings_changed.connect(self._show)
         download.ended.connect(self.look_for_models)
 
@@ -150,7 +152,7 @@ class ModelPanel(QWidget):
         model = self.models.get(self._resolved(self._chosen))
         note = f"{model.note}." if model else ""
         if model and model.installed:
-            note += " It is on this computer."
+            note += " Already downloaded."
         elif model:
             note += f" A one-time download of {megabytes(model.download_mb)}."
         self._note.setText(note)

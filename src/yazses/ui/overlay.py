@@ -138,7 +138,7 @@ class Overlay(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(self._colour)
             for index, level in enumerate(self._levels):
-                height = 4 + level * (self.height() - 20)
+                height = 4 + level**2 * (self.height() - 20)
                 bar = QRectF(_PADDING + index * _BAR_STEP, (self.height() - height) / 2, 3, height)
                 painter.drawRoundedRect(bar, 1.5, 1.5)
             if event.rect().right() >= self._caption_box().left():

@@ -2,6 +2,7 @@
 
 import sys
 
+from msgspec.structs import replace
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -24,6 +25,7 @@ from yazses.ui.widgets import (
     captioned,
     column,
     label,
+    logo,
     row,
     ruled_card,
     size_window,
@@ -51,7 +53,7 @@ class Welcome(QWidget):
         footer = column(self._download, row(self._count, None, self._back, self._next))
         footer.setContentsMargins(26, 0, 26, 20)
         self.setLayout(column(self._steps, footer, spacing=0))
-        size_window(self, 660, 520)
+        size_window(self, 680, 450)
         self._model.changed.connect(self._show)
         hub.status_changed.connect(self._show)
         self._go_to(0)
@@ -62,7 +64,7 @@ class Welcome(QWidget):
             "Hold a key, speak and let go: your words are typed in whatever app you are using. "
             "Your voice never leaves this computer.",
         )
-        page.add(ruled_card(language_row(self._hub), self._model), None)
+        page.add(None, row(None, logo(96), None), None, ruled_card(language_row(self._hub), self._model))
         return page
 
     def _device_step(self) -> Page:
@@ -70,7 +72,8 @@ class Welcome(QWidget):
         page = Page("Microphone and key")
         microphone = column(captioned("Microphone", "", MicrophoneChoice(hub)), LevelMeter(hub))
         key = next(field for field in fields() if field.key == "hotkey.key")
-        page.add(ruled_card(microphone, setting_row(hub, key), login_row(hub)), desktop_advice(hub), None)
+        key = replace(key, description="To change it, press this button and then the new key.")
+        page.add(desktop_advice(hub), ruled_card(microphone, setting_row(hub, key), login_row(hub)), None)
         return page
 
     def _trial_step(self) -> Page:

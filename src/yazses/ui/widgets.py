@@ -12,14 +12,18 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QTreeWidget,
     QVBoxLayout,
     QWidget,
 )
+
+from yazses.ui.icons import app_icon
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None stands for a stretch
@@ -43,6 +47,12 @@ def label(text: str = "", look: str = "") -> QLabel:
     widget = QLabel(text, wordWrap=True)
     widget.setTextFormat(Qt.TextFormat.PlainText)  # Qt would otherwise guess, and render dictated markup
     return styled(widget, look)
+
+
+def logo(size: int) -> QLabel:
+    widget = label()
+    widget.setPixmap(app_icon().pixmap(size))
+    return widget
 
 
 def selectable(widget: QLabel) -> QLabel:
@@ -88,22 +98,35 @@ def switch(name: str, change: Callable[[bool], object]) -> QCheckBox:
     return widget
 
 
+def _elastic(widget: W, lines: int) -> W:
+    """Take the height that the page has left. Qt's own wish is tall enough to make a page scroll."""
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+    widget.setMinimumHeight(lines * widget.fontMetrics().height())
+    return widget
+
+
 def text_box(name: str, placeholder: str = "", read_only: bool = False) -> QPlainTextEdit:
     box = named(QPlainTextEdit(placeholderText=placeholder, tabChangesFocus=True, readOnly=read_only), name)
     if read_only:
         selectable = Qt.TextInteractionFlag.TextSelectableByKeyboard
         box.setTextInteractionFlags(box.textInteractionFlags() | selectable)
-    return box
+    return _elastic(box, lines=4)
+
+
+def list_box(name: str, look: str = "") -> QListWidget:
+    widget = styled(named(QListWidget(), name), look)
+    widget.ensurePolished()  # or its rows are measured without the style sheet's padding
+    return widget
 
 
 def tree(name: str, *headers: str) -> QTreeWidget:
     widget = named(QTreeWidget(), name)
+    widget.ensurePolished()
     widget.setHeaderLabels(headers)
     widget.setRootIsDecorated(False)
-    widget.setMinimumHeight(5 * widget.fontMetrics().height())
     widget.setUniformRowHeights(True)
     widget.setAllColumnsShowFocus(True)
-    return widget
+    return _elastic(widget, lines=6)
 
 
 def progress_bar(name: str) -> QProgressBar:

@@ -4,10 +4,10 @@ from importlib import import_module
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QWidget
 
 from yazses.ui.hub import Hub
-from yazses.ui.widgets import Page, card, named, row, size_window, styled
+from yazses.ui.widgets import Page, card, list_box, row, size_window
 
 # Heading -> page name -> where in `pages` its builder is. A page is built when it is first shown.
 PAGES = {
@@ -36,7 +36,7 @@ class MainWindow(QWidget):
         self.setWindowTitle("YazSes")
         self.setAcceptDrops(True)
         self._stack = QStackedWidget()
-        self._side = styled(named(QListWidget(), "Pages"), "side")
+        self._side = list_box("Pages", "side")
         self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for heading, group in PAGES.items():
             if heading:
@@ -45,7 +45,7 @@ class MainWindow(QWidget):
             self._side.addItems(list(group))
         self._side.setFixedWidth(self.fontMetrics().horizontalAdvance(max(_BUILDERS, key=len)) + 50)
         self._side.currentTextChanged.connect(self._show)
-        self.setLayout(row(card(self._side, look="side", margins=(6, 8)), self._stack, spacing=0))
+        self.setLayout(row(card(self._side, look="side", margins=(6, 8)), self._stack, spacing=0, grow=1))
         size_window(self, 920, 650)
         for keys, action in {
             "Ctrl+W": self.close,

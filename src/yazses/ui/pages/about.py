@@ -1,24 +1,20 @@
 """Versions and credits."""
 
 from PySide6.QtCore import qVersion
-from PySide6.QtWidgets import QLabel
 
 from yazses import __version__, contract
 from yazses.ui.hub import Hub
-from yazses.ui.icons import app_icon
-from yazses.ui.widgets import Page, card, column, label, row, selectable
+from yazses.ui.widgets import Page, card, column, label, logo, row, selectable
 
 
 def about(hub: Hub) -> Page:
     page = Page("About")
-    icon = QLabel()
-    icon.setPixmap(app_icon().pixmap(88, 88))
     versions = selectable(label(f"Version {__version__}, contract {contract.version()}"))
     words = column(
         label("YazSes", "title"), versions, label("Hold a key, speak, release.", "muted"), spacing=2
     )
     page.add(
-        card(row(icon, words, spacing=16, grow=1)),
+        card(row(logo(88), words, spacing=16, grow=1)),
         label(
             "Your voice and your words stay on this computer. The network is used only to download a model."
         ),

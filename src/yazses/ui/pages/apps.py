@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QComboBox, QListWidget
+from PySide6.QtWidgets import QComboBox
 
 from yazses.config.fields import fields
 from yazses.config.settings import AppRule
@@ -13,7 +13,7 @@ from yazses.history import Entry
 from yazses.ui.controls import follow_settings
 from yazses.ui.editors import LANGUAGES, Choice, Editor, editor_for
 from yazses.ui.hub import Hub
-from yazses.ui.widgets import Button, Message, Page, captioned, named, row, ruled_card
+from yazses.ui.widgets import Button, Message, Page, captioned, list_box, named, row, ruled_card
 
 
 class AppsPage(Page):
@@ -31,7 +31,7 @@ class AppsPage(Page):
                 "An app's name, or pick one that you have dictated in"
             )
             line.returnPressed.connect(self._add)
-        self._list = named(QListWidget(), "Apps with rules")
+        self._list = list_box("Apps with rules")
         self._list.setFixedHeight(7 * self.fontMetrics().height())
         self._list.currentRowChanged.connect(self._show_rule)
         self._remove = Button("Remove", self._remove_current)

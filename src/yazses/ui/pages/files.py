@@ -87,7 +87,8 @@ class FilesPage(Page):
             item.setText(1, f"Transcribing: {progress.done:.0%}" if progress.done else "Transcribing")
             return
         del self._unfinished[progress.recording]
-        problem = progress.problem and sentence(progress.problem.replace(str(progress.recording), "the file"))
+        problem = progress.problem.removeprefix(f"{progress.recording}: ")
+        problem = problem and sentence(problem)
         if progress.saved:
             self._saved[self._list.indexOfTopLevelItem(item)] = progress.saved
         item.setText(1, f"Saved as {progress.saved.name}. {problem}".strip() if progress.saved else problem)

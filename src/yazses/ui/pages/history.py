@@ -42,11 +42,11 @@ class HistoryPage(Page):
             self._button("Make a &replacement…", self._make_replacement),
             Button("&Delete", self._delete),
         ]
-        self.add(self._where, row(self._search, Button("Erase all…", self._erase), grow=0))
+        self.add(self._where, row(self._search, self._buttons[-1], Button("Erase all…", self._erase), grow=0))
         self.add(self._list, stretch=5)
         self.add(self._text, stretch=2)
         self.add(self._edits, stretch=3)
-        self.add(row(*self._buttons[:-1], None, self._buttons[-1]), self._message)
+        self.add(row(*self._buttons[:-1], None), self._message)
         for signal in (self.appeared, hub.history_changed, hub.settings_changed):
             signal.connect(self._load)
 

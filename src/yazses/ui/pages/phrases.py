@@ -63,7 +63,9 @@ class EntryForm(QWidget):
     def __init__(self, hub: Hub, kind: Kind, added: Callable[[], object]) -> None:
         super().__init__()
         self._hub, self._kind, self._added = hub, kind, added
-        self.lines = [named(QLineEdit(placeholderText=hint), name) for name, hint in kind.columns.items()]
+        self.lines = [
+            named(QLineEdit(placeholderText=f"e.g. {hint}"), name) for name, hint in kind.columns.items()
+        ]
         for line in self.lines:
             line.returnPressed.connect(self._add)
         self._message = Message()

@@ -1,0 +1,153 @@
+"""The real app inside this process, so that its windows can be driven by their accessible names."""
+
+import sys
+from contextlib import ExitStack, closing
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QTreeWidgetItemIterator,
+    QWidget,
+)
+
+from tests.support.waiting import wait_until
+from yazses import desktop as platform
+from yazses.audio.capture import SystemMicrophone
+from yazses.cli.services import build_ui
+from yazses.config import paths
+from yazses.config.store import SettingsStore
+from yazses.engine.engine import Engine
+from yazses.engine.parts import Parts
+from yazses.speech import store as models
+from yazses.speech.client import RecognizerProcess
+
+
+def spoken_name(widget):
+    """What a screen reader would call the widget."""
+    name = widget.accessibleName()
+    return name or QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+
+
+def rows(tree):
+    items = (position.value() for position in QTreeWidgetItemIterator(tree))
+    return [[item.text(column) for column in range(tree.columnCount())] for item in items]
+
+
+class RunningUi(ExitStack):
+    """Needs a desktop that has been exported to this process. Without `recognise`, no model is loaded."""
+
+    def __init__(self, desktop, config=None, recognise=False):
+        super().__init__()
+        self.desktop, self.config, self.errors = desktop, paths.config_file(), []
+        self.config.parent.mkdir(parents=True, exist_ok=True)
+        if config is not None:
+            self.config.write_text(config)
+        self.callback(setattr, sys, "excepthook", sys.excepthook)
+        sys.excepthook = self._note_error
+        store = SettingsStore()
+        typist = self.enter_context(closing(platform.open_typist()))
+        hotkeys = self.enter_context(closing(platform.open_hotkeys()))
+        parts = Parts(
+            SystemMicrophone(),
+            typist,
+            RecognizerProcess,
+            paths.state_folder(),
+            hotkeys,
+            lambda model: recognise and models.locate(model) is not None,
+        )
+        self.engine = self.enter_context(closing(Engine(parts, store.settings)))
+        store.subscribe(self.engine.apply)
+        self.engine.start()
+        self.ui = build_ui(self.engine, store, hotkeys)
+        self.hub = self.ui.hub
+        self.ui.start()
+        self.callback(self._close_ui)
+        self.until(lambda: self.hub.desktop.overlay_safe, "the desktop's description")
+
+    def _note_error(self, kind, error, traceback):
+        """Qt only prints what a slot raises. A job may outlive the windows of the test before, though."""
+        if "already deleted" not in str(error):
+            self.errors.append(error)
+
+    def _close_ui(self):
+        self.hub.blockSignals(True)
+        self.ui.close()
+        self.until(lambda: True, "nothing")
+
+    def until(self, condition, what, timeout=90):
+        def turn():
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            if self.errors:
+                raise self.errors.pop()
+            return condition()
+
+        return wait_until(turn, lambda: f"{what}; on show: {self.texts()}", timeout)
+
+    def open(self, page):
+        self.hub.page_wanted.emit(page)
+        self.until(self.ui.window.isActiveWindow, "the window")
+        return self.ui.window.page(page)
+
+    def widgets(self, kind=QWidget):
+        return [each for each in QApplication.allWidgets() if isinstance(each, kind) and each.isVisible()]
+
+    def texts(self):
+        return " | ".join(label.text() for label in self.widgets(QLabel))
+
+    def see(self, words):
+        self.until(lambda: words in self.texts(), repr(words))
+
+    def find(self, name, kind=QWidget):
+        """The enabled control whose name is `name`, or failing that, begins with it."""
+
+        def match():
+            controls = [w for w in self.widgets(kind) if w.isEnabled() and w.focusPolicy() & Qt.TabFocus]
+            found = [control for control in controls if spoken_name(control).startswith(name)]
+            return min(found, key=lambda control: len(spoken_name(control)), default=None)
+
+        return self.until(match, f"a control called {name!r}")
+
+    def press(self, name):
+        QTest.keyClick(self.find(name, QAbstractButton), Qt.Key.Key_Space)
+
+    def write(self, name, text, enter=False):
+        control = self.find(name)
+        QTest.keyClick(control, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        QTest.keyClick(control, Qt.Key.Key_Delete)
+        QTest.keyClicks(control, text)
+        if enter:
+            QTest.keyClick(control, Qt.Key.Key_Return)
+
+    def choose(self, name, text):
+        choice = self.find(name, QComboBox)
+        self.until(lambda: choice.findText(text, Qt.MatchFlag.MatchStartsWith) >= 0, f"{text} in {name}")
+        QTest.keyClick(choice, Qt.Key.Key_Down)
+        index = choice.model().index(choice.findText(text, Qt.MatchFlag.MatchStartsWith), 0)
+        choice.view().setCurrentIndex(index)
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+
+    def menu_item(self, *path):
+        def look():
+            menu = self.ui.tray.menu
+            for name in path:
+                plain = {item.iconText().rstrip("…"): item for item in menu.actions() if item.isVisible()}
+                if not (item := plain.get(name)):
+                    return None
+                menu = item.menu()
+            return item
+
+        self.ui.tray.menu.aboutToShow.emit()
+        return self.until(look, f"the menu item {path}")
+
+    def copied(self, text):
+        self.until(lambda: text in self.desktop.clipboard().decode(), f"{text!r} on the clipboard")
+
+    def saved(self, line):
+        self.until(lambda: self.config.exists() and line in self.config.read_text(), f"{line} in the file")
+        self.until(lambda: self.hub.settings == self.hub.store.settings, "the windows to follow")

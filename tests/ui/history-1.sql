@@ -1,0 +1,7 @@
+PRAGMA user_version = 1;
+CREATE TABLE dictations (id INTEGER PRIMARY KEY, time REAL, folded TEXT, record BLOB);
+CREATE INDEX by_time ON dictations (time);
+INSERT INTO dictations VALUES (1, 1700000000.0, 'hello' || char(10) || 'um hello', CAST('{
+  "text": "hello", "verbatim": "um hello", "language": "en", "app": "editor", "delivered": true,
+  "edits": [{"start": 0, "end": 3, "replacement": "", "reason": "filler", "stage": "disfluency"}]
+}' AS BLOB));

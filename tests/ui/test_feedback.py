@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QRect
+
+from tests.support.app import CONFIG
+from yazses.audio import cues
+from yazses.audio.frames import Framer
+from yazses.engine.published import NothingHeard, Preview, Status
+from yazses.ui.icons import tray_icon
+from yazses.ui.overlay import Overlay, place
+
+LISTENING = Status("recording", "tiny.en", "en", listening=True)
+
+
+def picture(words):
+    overlay = Overlay()
+    overlay.show_status(LISTENING)
+    overlay.show_words(words)
+    image = overlay.grab().toImage()
+    overlay.close()
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)
+
+
+def ink_columns(words):
+    """From 0 to 1: where the pure white of the words is."""
+    pixels = picture(words)
+    return np.flatnonzero((pixels > 240).all(axis=2).any(axis=0)) / pixels.shape[1]
+
+
+def test_words_begin_at_the_side_that_their_script_begins_at(qt):
+    assert ink_columns("hello").max() < 0.6
+    assert ink_columns("سلام دنیا").min() > 0.7
+    assert ink_columns("Qt را دوست دارم").min() > 0.6
+
+
+def test_a_long_dictation_shows_its_newest_words(qt):
+    middle = "word " * 30
+    assert np.array_equal(picture(f"first {middle}end"), picture(f"other {middle}end"))
+    assert not np.array_equal(picture(f"first {middle}end"), picture(f"first {middle}fin"))
+
+
+def test_markup_is_drawn_as_its_characters(qt):
+    assert np.ptp(ink_columns("<b>hi</b>")) > 3 * np.ptp(ink_columns("hi"))
+
+
+def test_the_pill_stays_on_its_own_monitor():
+    left_of_the_primary = QRect(-1920, 200, 1920, 1080)
+    for position in ("top", "bottom"):
+        box = place(400, 40, left_of_the_primary, position)
+        assert left_of_the_primary.contains(box)
+        assert box.center().x() == left_of_the_primary.center().x()
+        assert (box.y() < left_of_the_primary.center().y()) == (position == "top")
+    assert place(900, 40, QRect(0, 0, 600, 400), "top").width() == 600
+
+
+def test_the_overlay_follows_a_dictation(app):
+    overlay = app.ui.feedback.overlay
+    for news, caption in (
+        (Status("recording", "", ""), "Waiting for the microphone"),
+        (LISTENING, "Listening"),
+        (Status("recording", "", "", listening=True, hands_free=True), "Hands-free"),
+        (Status("transcribing", "", ""), "Working"),
+        (NothingHeard(), "Nothing heard"),
+    ):
+        app.engine.publish(news)
+        app.until(lambda: overlay.isVisible() and overlay.caption == caption, caption)  # noqa: B023
+    app.engine.publish(Status("idle", "", ""))
+    app.until(overlay.isHidden, "the overlay to go")
+
+
+def test_live_text_can_be_turned_off(launch):
+    app = launch(CONFIG + "[ui]\nlive_text = false\n")
+    for news in (LISTENING, Preview("private"), Status("transcribing", "", "")):
+        app.engine.publish(news)
+    app.until(lambda: app.ui.feedback.overlay.caption == "Working", "the overlay")
+    assert app.ui.feedback.overlay.words == ""
+
+
+@pytest.mark.parametrize("cue", ["start", "stop"])
+def test_a_sound_that_the_microphone_hears_in_full_is_not_in_the_recording(cue):
+    heard = np.pad(cues.samples(cue), cues.RATE // 4)
+    recorded = np.frombuffer(Framer(cues.RATE).push(heard).pcm, "<i2")
+    assert np.abs(heard).max() * 32768 > 3000
+    assert np.abs(recorded).max() <= 5
+
+
+def test_a_hold_plays_a_sound_and_lowers_other_audio_until_the_release(launch):
+    app = launch(CONFIG + '[audio]\nother_audio = "lower"\n')
+    desktop, speakers = app.desktop, app.desktop.folder / "speakers.raw"
+    with speakers.open("wb") as file:
+        desktop.start("parec", "-d", "speakers.monitor", "--rate=48000", "--latency-msec=20", stdout=file)
+    app.until(lambda: speakers.stat().st_size, "the speakers to be listened to")
+
+    def volume():
+        return desktop.run("pactl", "get-sink-volume", "speakers").stdout
+
+    with desktop.hold():
+        app.until(lambda: speakers.read_bytes().strip(b"\0"), "the start sound")
+        app.until(lambda: "100%" not in volume(), "other audio to be lowered")
+    app.until(lambda: "100%" in volume(), "other audio to come back")
+
+
+def test_every_state_has_its_own_icon_on_either_panel(qt):
+    states = ("loading", "idle", "recording", "transcribing", "paused", "error")
+
+    def drawn(state, dark):
+        image = tray_icon(state, dark).pixmap(22).toImage()
+        return bytes(image.constBits())
+
+    for dark in (False, True):
+        assert len({drawn(state, dark) for state in states}) == len(states)
+    assert drawn("idle", True) != drawn("idle", False)

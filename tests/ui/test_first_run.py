@@ -1,0 +1,77 @@
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from PySide6.QtWidgets import QProgressBar
+
+from yazses.speech import store
+
+SIZE = 50_000_000
+
+
+@pytest.fixture
+def no_models(tmp_path, monkeypatch, shared_desktop):
+    """An empty model store, and a local model server that sends a little and then stalls."""
+    finished = threading.Event()
+
+    class Stalling(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            for header in (("Content-Length", SIZE), ("ETag", "x"), ("X-Repo-Commit", "0" * 40)):
+                self.send_header(*header)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            with suppress(OSError):
+                self.wfile.write(bytes(SIZE // 4))
+            finished.wait()
+
+    tiny = store.require("tiny.en")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Stalling) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+        yield tiny
+        finished.set()
+        server.shutdown()
+
+
+def test_the_download_states_its_size_shows_progress_and_can_be_cancelled(no_models, launch):
+    app = launch(None, recognise=True)
+    app.find("Download 967 MB and continue")
+    assert not store.models_folder().exists()
+    app.press("Download 967 MB")
+    app.see("Microphone and key")
+    app.until(lambda: any(bar.value() for bar in app.widgets(QProgressBar)), "progress")
+    app.see("Downloading small.en")
+    app.press("Cancel download")
+    app.see("The download was cancelled")
+    assert not [path for path in store.models_folder().iterdir() if path.is_dir()]
+    app.press("Next")
+    app.see("There is no model yet")
+    app.press("Finish")
+    assert not app.config.exists()
+    app.ui.open_window()
+    app.until(app.ui.welcome.isVisible, "the first run again")
+
+
+def test_the_chosen_model_is_used_once_it_has_arrived(no_models, launch):
+    app = launch(None, recognise=True)
+    app.choose("Model", "tiny.en, 151 MB")
+    store.models_folder().mkdir(parents=True)
+    (store.models_folder() / "tiny.en").symlink_to(no_models)  # so that the download has nothing left to do
+    app.press("Download 151 MB")
+    app.press("Dictation key")
+    app.desktop.tap("F9")
+    app.saved('key = "f9"')
+    app.press("Next")
+    app.see("Hold F9, speak, and let go.")
+    app.see("Ready")
+    assert app.hub.status.model == "tiny.en"
+    app.press("Finish")
+    app.ui.open_window()
+    app.until(lambda: "window" in vars(app.ui), "the main window")

@@ -1,0 +1,172 @@
+import os
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QFileDialog,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+)
+
+from tests.support.app import CONFIG
+from tests.support.recordings import AUDIO
+from tests.support.ui import rows, spoken_name
+from yazses.config.fields import fields
+from yazses.config.settings import AppRule
+from yazses.core.text.options import Macro, Phrases, Replacement
+from yazses.ui.window import PAGES
+
+CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit)
+
+
+def pick_file(app, path):
+    (dialog,) = app.until(lambda: app.widgets(QFileDialog), "the file dialog")
+    dialog.findChild(QLineEdit).setText(str(path))
+    dialog.accept()
+
+
+def test_every_setting_has_a_named_control_that_tab_reaches_and_nothing_is_cut_off(launch):
+    app = launch(CONFIG + '[[apps]]\napp = "xterm"\n')
+    names = set()
+    for name in (name for group in PAGES.values() for name in group):
+        page = app.open(name)
+        app.until(page.isVisible, name)
+        for control in app.widgets(CONTROLS):
+            if not isinstance(control, QHeaderView) and not isinstance(
+                control.parent(), QAbstractSpinBox | QComboBox
+            ):
+                assert spoken_name(control), f"{control} on {name}"
+                assert control.focusPolicy() & Qt.TabFocus, f"{spoken_name(control)} on {name}"
+                names.add(spoken_name(control).partition(":")[0])
+        assert page.horizontalScrollBar().maximum() == 0, name
+    pages = app.find("Pages")
+    first, second = (pages.visualItemRect(pages.item(row)) for row in (0, 1))
+    assert second.top() - first.top() > pages.fontMetrics().height() + 8
+    titles = {field.title for field in (*fields(), *fields(AppRule))}
+    assert titles - names == {"Format version", "Per-app rules"}
+
+
+def test_changes_are_saved_beside_the_users_comments(launch):
+    app = launch("# mine\n" + CONFIG + "[ui]\nsounds = true  # for now\n")
+    app.open("General")
+    app.press("Sounds")
+    app.choose("Theme", "Dark")
+    app.write("Keep for (days)", "7", enter=True)
+    for line in ("# mine", "sounds = false  # for now", 'theme = "dark"', "retention_days = 7"):
+        app.saved(line)
+    assert app.ui.window.palette().window().color().lightness() < 64
+
+
+def test_edits_to_the_file_are_picked_up_and_a_broken_file_is_never_overwritten(app):
+    app.open("General")
+    for position in ("top", "bottom"):  # twice, since saving by a rename ends a watch on the old file
+        edited = app.config.with_name("edited")
+        edited.write_text(CONFIG + f'[ui]\noverlay_position = "{position}"\n')
+        edited.replace(app.config)
+        app.until(lambda: app.find("Overlay position").currentData() == position, position)  # noqa: B023
+    app.config.write_text("[ui\n")
+    app.see("is not valid TOML")
+    app.press("Sounds")
+    app.until(app.find("Sounds").isChecked, "the switch to go back")
+    assert app.config.read_text() == "[ui\n"
+
+
+def test_a_key_is_set_by_pressing_it_and_a_letter_is_refused(app):
+    app.open("General")
+    app.press("Dictation key")
+    app.desktop.tap("a")
+    app.see("needed for typing")
+    app.press("Command key")
+    app.desktop.tap("ctrl+F8")
+    app.until(lambda: app.hub.settings.hotkey.command_key.endswith("ctrl+f8"), "the chord")
+    app.press("Command key")
+    app.desktop.tap("Delete")
+    app.saved('command_key = ""')
+    assert app.find("Dictation key").text() == "Right Ctrl"
+
+
+def test_start_at_login(app):
+    folder = Path(os.environ["XDG_CONFIG_HOME"], "autostart")
+    app.open("General")
+    app.press("Start at login")
+    app.until(lambda: list(folder.glob("*.desktop")) and app.find("Start at login").isChecked(), "the entry")
+    app.press("Start at login")
+    app.until(lambda: not list(folder.glob("*.desktop")), "the entry to go")
+
+
+def test_microphones_are_ordered_and_the_meter_listens_only_while_it_is_on_show(launch):
+    app = launch(CONFIG + '[audio]\ndevice = "Desk headset"\n')
+    (name,) = app.hub.services.microphone_names()
+    app.open("Microphone")
+    app.choose("Add a microphone", name)
+    app.saved(f'["Desk headset", "{name}"]')
+    order = app.find("Order of preference")
+    assert order.item(0).text() == "Desk headset (not connected)"
+    order.setCurrentRow(1)
+    app.press("Move up")
+    app.saved(f'["{name}", "Desk headset"]')
+    app.open("Microphone")  # offscreen, a closed drop-down does not hand the focus back
+    player = app.desktop.play(AUDIO / "garden.flac", wait=False)
+    app.until(lambda: app.widgets(QProgressBar)[0].value() > 50, "the level to rise")
+    player.kill()
+    app.open("About")
+    app.until(lambda: not app.desktop.microphone_is_open(), "the microphone to close")
+
+
+def test_languages_and_an_installed_model_are_chosen(app):
+    app.open("Language and model")
+    app.choose("Model", "Recommended")
+    app.choose("Model", "tiny.en")
+    app.choose("Add a language", "German")
+    app.saved('languages = ["de"]')
+    app.choose("Language", "Automatic")
+    app.saved('language = "auto"')
+    assert app.hub.settings.stt.model == "tiny"
+    assert app.find("Model").findText("base.en", Qt.MatchFlag.MatchStartsWith) == -1
+
+
+def test_a_rule_for_an_app(app):
+    app.open("Apps")
+    app.write("App to add", "XTerm", enter=True)
+    app.press("Verbatim")
+    app.choose("Language", "French")
+    app.choose("Typing method", "Paste")
+    wanted = AppRule("XTerm", "fr", verbatim=True, backend="paste")
+    app.until(lambda: app.hub.settings.rule_for("xterm") == wanted, "the rule")
+    app.press("Remove")
+    app.until(lambda: app.hub.settings.apps == (), "the rule to go")
+
+
+def test_phrases_are_added_exported_removed_and_imported(app, tmp_path):
+    app.open("Vocabulary")
+    app.write("Word or name", "Kubernetes", enter=True)
+    app.open("Replacements")
+    app.write("When it hears", "see drive")
+    app.write("Write", "C:\\\\new", enter=True)
+    app.open("Macros")
+    app.write("When I say", "sign off")
+    app.write("Or press", "ctrl+nothing", enter=True)
+    app.see("is not a key")
+    app.write("Or press", "")
+    app.write("Type", "Bye,\\nSam", enter=True)
+    wanted = Phrases(
+        ("Kubernetes",), (Replacement("see drive", "C:\\new"),), (Macro("sign off", "Bye,\nSam"),)
+    )
+    app.until(lambda: app.hub.phrases == wanted, "all three lists")
+    assert rows(app.find("Macros")) == [["sign off", "Bye,\\nSam", ""]]
+
+    app.press("Export")
+    pick_file(app, tmp_path / "mine.txt")
+    app.see("mine.txt")
+    app.press("Remove")
+    app.until(lambda: not app.hub.phrases.macros, "the macro to go")
+    app.press("Import")
+    pick_file(app, tmp_path / "mine.txt")
+    app.see("Imported")
+    assert app.hub.phrases == wanted

@@ -1,0 +1,110 @@
+import shutil
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QLabel
+
+from tests.support.app import CONFIG
+from tests.support.recordings import AUDIO
+from tests.support.ui import rows
+from yazses.core.text.options import Replacement
+from yazses.core.text.pipeline import process_dictation
+from yazses.engine.published import Dictated
+
+
+def dictated(app, heard):
+    result = process_dictation(heard)
+    app.engine.publish(Dictated(result.text, heard, result.edits, "en", "editor", True))
+
+
+def drop(app, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(5, 5), Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.ShiftModifier)
+        QApplication.sendEvent(app.ui.window, event)
+        assert event.dropAction() == Qt.CopyAction
+
+
+def test_history_is_searched_explained_copied_and_typed_again(app):
+    box = app.desktop.text_box()
+    dictated(app, "Um, call the plumber.")
+    dictated(app, "Use <b>bold</b> &amp; more.")
+    app.open("History")
+    listed = app.find("Dictations")
+    app.until(lambda: len(rows(listed)) == 2, "both dictations")
+    assert (
+        rows(listed)[0][0] == app.find("Text of the dictation").toPlainText() == "Use <b>bold</b> &amp; more."
+    )
+    assert all(label.textFormat() == Qt.PlainText for label in app.widgets(QLabel))
+
+    app.write("Search the history", "PLUMBER")
+    app.until(lambda: len(rows(listed)) == 1, "the search")
+    heard, _, why = rows(app.find("What was changed"))[0]
+    assert "Um" in heard
+    assert why
+    app.press("Copy verbatim")
+    app.copied("Um, call the plumber.")
+    app.press("Copy")
+    app.copied("Call the plumber.")
+    app.press("Type again")
+    app.ui.window.hide()  # offscreen, minimising does not give up the focus
+    app.until(lambda: box.text() == "Call the plumber.", "the text in the other window")
+
+
+def test_selected_words_become_a_replacement(app):
+    dictated(app, "Ask Jon about it.")
+    app.open("History")
+    text = app.find("Text of the dictation")
+    app.until(lambda: text.find("Jon"), "the dictation")
+    app.press("Make a replacement")
+    app.write("Write", "John", enter=True)
+    app.see("The replacement was added")
+    assert app.hub.phrases.replacements == (Replacement("Jon", "John"),)
+
+
+def test_kept_history_survives_a_restart_and_erasing_asks_first(launch):
+    config = CONFIG + "[history]\nkeep = true\n"
+    app = launch(config)
+    dictated(app, "Remember this.")
+    app.open("History")
+    app.until(lambda: rows(app.find("Dictations")), "the dictation")
+    app = launch(config)
+    app.open("History")
+    app.until(lambda: rows(app.find("Dictations")), "the kept dictation")
+    app.press("Erase all")
+    app.see("cannot be undone")
+    app.press("Erase")
+    app.until(lambda: not rows(app.find("Dictations")), "an empty history")
+
+
+def test_dropped_files_are_transcribed_past_a_bad_one_and_overwrite_nothing(app, tmp_path):
+    (tmp_path / "notes.mp3").write_text("not audio")
+    (tmp_path / "report.srt").write_text("mine")
+    app.open("Files")
+    app.choose("Format", "Subtitles (srt)")
+    app.open("Home")
+    drop(app, tmp_path / "notes.mp3", shutil.copy(AUDIO / "report.flac", tmp_path))
+    app.see("Saved as report (2).srt")
+    assert "Please send the report" in (tmp_path / "report (2).srt").read_text()
+    assert (tmp_path / "report.srt").read_text() == "mine"
+    assert "audio" in rows(app.find("Recordings"))[0][1]
+    assert not (tmp_path / "notes.srt").exists()
+
+
+def test_transcribing_can_be_cancelled(app, tmp_path):
+    app.open("Home")
+    drop(app, shutil.copy(AUDIO / "garden.flac", tmp_path))
+    app.press("Cancel")
+    app.see("garden.flac: Cancelled")
+    assert [path.name for path in tmp_path.iterdir()] == ["garden.flac"]
+
+
+def test_the_doctor_page_shows_a_failure_with_its_fix(launch):
+    app = launch('[stt]\nmodel = "someone/absent"\n[injection]\nbackend = "clipboard"\n')
+    app.open("Doctor")
+    app.press("Run the checks")
+    app.see("Needs fixing: Model.")
+    app.see("Fix: run `yazses models get someone/absent`")
+    app.press("Copy the report")
+    app.copied("FAILED  Model")
