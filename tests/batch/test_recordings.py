@@ -10,6 +10,7 @@ import pytest
 from tests.support.recordings import AUDIO, encode, speech
 from yazses.audio import files
 from yazses.audio.files import UnreadableRecordingError, open_recording, read_pcm
+from yazses.core.errors import YazsesError
 
 WORDS = speech("garden")
 SILENCE = np.zeros_like(WORDS)
@@ -84,6 +85,16 @@ def test_joined_recordings_may_change_rate_and_layout(tmp_path):
     second = encode(tmp_path / "2.mp3", [WORDS, WORDS], "libmp3lame", 48_000, write_xing="0")
     (tmp_path / "both.mp3").write_bytes(second.read_bytes() + first.read_bytes())
     assert len(read(tmp_path / "both.mp3")) == pytest.approx(2 * len(WORDS), abs=4000)
+
+
+@pytest.mark.parametrize("name", ["a.flac", "a.m4a"])
+def test_a_hole_in_the_middle_is_reported(tmp_path, name):
+    path = encode(tmp_path / name, [WORDS], **FORMATS[name])
+    data = path.read_bytes()
+    third = len(data) // 3
+    path.write_bytes(data[:third] + bytes(third) + data[2 * third :])
+    with pytest.raises(YazsesError, match=r"[23]\.\d s are cut off or damaged"):
+        read(path)
 
 
 def test_a_wav_written_to_a_pipe_is_whole(tmp_path):

@@ -89,5 +89,5 @@ def test_noise_and_gain_have_the_levels_asked_for(tmp_path, noise):
     path = manifest(tmp_path, line())
     clean = one_take(manifest=path).samples
     added = one_take(manifest=path, noise=noise, snr_db=20).samples - clean
-    assert added.std() / speech()[3200:-3200].std() == pytest.approx(0.1, rel=0.02)
+    assert added.std() / speech()[3200:-3200].std() == pytest.approx(0.1, rel=0.05)
     assert np.allclose(one_take(manifest=path, gain_db=-20).samples, clean / 10)

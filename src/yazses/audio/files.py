@@ -91,8 +91,12 @@ class Recording:
         """Once `blocks` has ended: a line that says what is missing, or "" for a whole file."""
         if self._cut_off:
             return f"{shown(self._path)}: cut off after {self.position:.1f} s; copy it again to get the rest"
-        if self._lost > _SLACK_S:
-            return f"{shown(self._path)}: {self._lost:.1f} s are damaged; copy it again to get them"
+        lost, slack = self._lost, _SLACK_S
+        if self._container.format.name == "flac" and self.duration:
+            # Its decoder passes over damage in silence, but its length is exact.
+            lost, slack = self.duration - self.position, 0.05
+        if lost > slack:
+            return f"{shown(self._path)}: {lost:.1f} s are cut off or damaged; copy it again to get them"
         return ""
 
     def blocks(self) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """The real engine and recognizer with no desktop: a clip is the microphone, and a list is the window."""
 
+import logging
 import queue
 import threading
 import time
@@ -24,6 +25,9 @@ from yazses.engine.published import Published
 from yazses.speech.client import RecognizerProcess
 
 LOADING_S = 300
+
+# The engine's notices are advice for someone who is dictating. The rig raises what matters here.
+logging.getLogger("yazses").addHandler(logging.NullHandler())
 
 
 class TimedOutError(YazsesError):

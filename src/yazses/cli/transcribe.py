@@ -1,5 +1,6 @@
 """`yazses transcribe`: recordings to text, JSON or subtitles."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from yazses.batch.job import FileJob, Outcome
 
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {n:.0f} s of audio [{elapsed}<{remaining}]"
-_BAR_DELAY_S = 2  # a short job needs none
 
 
 @click.command()
@@ -105,7 +105,10 @@ def _with_bar(job: "FileJob", file: Path) -> "Outcome":
 
     from yazses.audio.files import shown
 
-    with tqdm(desc=shown(Path(file.name)), bar_format=_BAR, delay=_BAR_DELAY_S, leave=False) as bar:
+    # A short job needs no bar, and a log needs few updates.
+    delay, interval = (1, 0.1) if sys.stderr.isatty() else (10, 10)
+    name = shown(Path(file.name))
+    with tqdm(desc=name, bar_format=_BAR, delay=delay, mininterval=interval, leave=False) as bar:
 
         def show(done: float, total: float | None) -> None:
             bar.total = total and max(total, done)

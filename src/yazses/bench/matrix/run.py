@@ -1,9 +1,11 @@
 """Plays trials through the real engine and the real file job, and notes what happens."""
 
-import time
+import multiprocessing
 import wave
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
+from multiprocessing.pool import Pool
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -76,6 +78,7 @@ class _Player:
         self._opened, self._model, self._timeout_s = opened, model, timeout_s
         self._folder = Path(opened.enter_context(TemporaryDirectory(prefix="yazses-bench-")))
         self._rig: Rig | None = None
+        self._files: Pool | None = None
 
     def as_file(self, samples: clips.Samples) -> Path:
         path = self._folder / "clip.wav"
@@ -88,8 +91,7 @@ class _Player:
         require_languages(self._model, [languages.resolve(trial.cell.ui_hint)])
         settings = bench_settings(self._model, trial.cell.ui_hint)
         if trial.cell.mode == "file":
-            job = FileJob(settings, Phrases(), raw=True)
-            return lambda: self._transcribe(job, path)
+            return lambda: self._transcribe(path, settings)
         rig = self._rig = self._rig or self._opened.enter_context(open_rig(settings))
         return lambda: self._dictate(rig, samples, settings)
 
@@ -101,13 +103,22 @@ class _Player:
             raise YazsesError("the engine recognised words but typed none")
         return result.transcript
 
-    def _transcribe(self, job: FileJob, path: Path) -> Transcript:
-        deadline = time.monotonic() + self._timeout_s
+    def _transcribe(self, path: Path, settings: Settings) -> Transcript:
+        """In another process, which can be ended if it hangs."""
+        if self._files is None:
+            self._files = self._opened.enter_context(multiprocessing.get_context("spawn").Pool(1))
+        try:
+            return self._files.apply_async(_transcribe_file, (path, settings)).get(self._timeout_s)
+        except multiprocessing.TimeoutError:
+            self._files.terminate()
+            self._files = None
+            raise TimedOutError(self._timeout_s) from None
 
-        def check_time(*progress: object) -> None:
-            if time.monotonic() > deadline:
-                raise TimedOutError(self._timeout_s)
 
-        transcript = job.transcribe(path, check_time).transcript
-        check_time()
-        return transcript
+@lru_cache(maxsize=1)
+def _file_job(settings: Settings) -> FileJob:
+    return FileJob(settings, Phrases(), raw=True)
+
+
+def _transcribe_file(path: Path, settings: Settings) -> Transcript:
+    return _file_job(settings).transcribe(path).transcript
