@@ -18,6 +18,7 @@ venv=$stage/opt/yazses
 version=$("$venv/bin/python" -Bc 'import yazses; print(yazses.__version__)')
 minor=$("$venv/bin/python" -c 'import sys; print(sys.version_info.minor)')
 glibc=$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)
+libraries=$(grep -v '^#' "$project/scripts/packages-app.txt" | xargs | sed 's/ /, /g')
 
 # Drop what names a folder of this build, and the parts of Qt that a widgets app never loads.
 find "$venv/bin" -mindepth 1 ! -name 'python*' -delete
@@ -51,12 +52,7 @@ Maintainer: The YazSes project
 Section: sound
 Priority: optional
 Installed-Size: $(du -sk "$stage" | cut -f1)
-Depends: python3 (>= 3.$minor), python3 (<< 3.$((minor + 1))), libc6 (>= $glibc), libstdc++6, ca-certificates,
- libportaudio2, libasound2-plugins, libpulse0, libegl1, libgl1, libfontconfig1, libdbus-1-3, libglib2.0-0,
- libx11-xcb1, libxkbcommon-x11-0, libxcb-cursor0, libxcb-icccm4, libxcb-keysyms1, libxcb-image0,
- libxcb-randr0, libxcb-render-util0, libxcb-shape0, libxcb-shm0, libxcb-sync1, libxcb-util1,
- libxcb-xfixes0, libxcb-xkb1, libwayland-client0, libwayland-cursor0
-Recommends: wl-clipboard, wtype, xdg-desktop-portal
+Depends: python3 (>= 3.$minor), python3 (<< 3.$((minor + 1))), libc6 (>= $glibc), libstdc++6, $libraries
 Description: offline dictation: hold a key, speak, release
  Types what you say into the app that has the focus. Speech is recognised
  on this computer; the network is used only to download a model.

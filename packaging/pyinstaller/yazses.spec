@@ -8,6 +8,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PySide6.QtGui import QImageReader
 
 import yazses
+from yazses.core.bundled import AUDIO_FOLDER, CONTRACT_FOLDER
 from yazses.desktop.launcher import APP_ID, ICON
 
 here = Path(SPECPATH)
@@ -18,11 +19,15 @@ drawing = QImageReader(str(ICON))
 drawing.setScaledSize(drawing.size() * 8)
 assert drawing.read().save(icon), drawing.errorString()
 
+packages = ("yazses", "faster_whisper", "whisper_normalizer")
+data = [file for package in packages for file in collect_data_files(package)]
+data += [(str(CONTRACT_FOLDER), "yazses/_contract"), (str(AUDIO_FOLDER), "yazses/_audio")]
+
 analysis = Analysis(
     [str(here / "entry.py")],
     # Commands are imported by name, which the analysis cannot follow.
     hiddenimports=collect_submodules("yazses"),
-    datas=[*collect_data_files("yazses"), *collect_data_files("faster_whisper")],
+    datas=data,
     excludes=["tkinter"],
 )
 modules = PYZ(analysis.pure)
