@@ -33,7 +33,7 @@ find "$site" -name __pycache__ -prune -exec rm -r {} +
 
 install -Dm755 /dev/stdin "$stage/usr/bin/yazses" <<'END'
 #!/opt/yazses/bin/python -P
-from yazses.cli import main
+from yazses.__main__ import main
 
 if __name__ == "__main__":
     main()

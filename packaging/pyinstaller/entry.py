@@ -5,6 +5,6 @@ import multiprocessing
 if __name__ == "__main__":
     multiprocessing.freeze_support()
 
-    from yazses.cli import main
+    from yazses.__main__ import main
 
     main()
