@@ -59,6 +59,7 @@ install_project() {
         say "installing the Python packages"
         "$venv/bin/python" -m pip --version >/dev/null 2>&1 || "$venv/bin/python" -m ensurepip >&2
         "$venv/bin/python" -m pip install --quiet --editable "$root${1:+[$1]}" >&2
+        "$venv/bin/python" -m compileall -q "$root/src" >&2  # pip does that only for a plain install
         echo "$wanted" >"$stamp"
     fi
 }

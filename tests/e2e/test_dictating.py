@@ -24,7 +24,7 @@ def test_dictate_erase_and_command(app, box):
     app.wait_until_microphone_closes()
 
     status = json.loads(app.desktop.yazses("status", "--json").stdout)
-    assert (status["state"], status["model"], status["language"]) == ("idle", "tiny.en", "en")
+    assert (status["state"], status["model"], status["language"]) == ("idle", "base.en", "en")
     assert status["contract_version"] and len(status["recent_latency_ms"]) == 5
 
 

@@ -141,6 +141,19 @@ def test_only_a_long_dictation_is_on_disk_privately_and_until_it_ends(rig, endin
     assert not path.exists() and ("sunny" in rig.window.text) == (ending == "toggle")
 
 
+def test_a_long_dictation_that_was_not_typed_stays_on_disk_until_it_is(rig):
+    rig.begin()
+    for name in LONG:
+        rig.say(speech(name))
+    rig.engine.apply(settings('apps = [{app = "editor", never = true}]'))
+    rig.finish()
+    [path] = rig.recordings.iterdir()
+    rig.window.focused = Focus("2", "mail")
+    rig.engine.again()
+    wait_until(lambda: not path.exists(), "the audio to be deleted")
+    assert "tomatoes" in rig.window.text
+
+
 def test_after_sleep_the_microphone_closes_and_the_text_waits_for_again(rig, monkeypatch):
     rig.begin()
     rig.say(speech("report"))

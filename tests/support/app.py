@@ -9,7 +9,7 @@ from tests.support.x11 import RIGHT_CTRL
 from yazses import control
 from yazses.core.errors import NotRunningError
 
-CONFIG = '[stt]\nmodel = "tiny.en"\nlanguage = "en"\n'
+CONFIG = '[stt]\nmodel = "base.en"\nlanguage = "en"\n'
 
 
 class App:

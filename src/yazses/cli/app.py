@@ -1,5 +1,6 @@
 """Wires up and runs the tray app."""
 
+import gc
 import logging
 import signal
 import sys
@@ -68,6 +69,7 @@ def _run(cleanup: ExitStack) -> None:
     from yazses.cli.services import build_ui  # Qt loads while the model does, with the hotkey already live
 
     ui.set_result(build_ui(engine, store, hotkeys))
+    gc.freeze()  # a full collection of all that has been loaded could fall between a release and its text
     ui.result().run()
 
 

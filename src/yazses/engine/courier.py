@@ -61,7 +61,7 @@ class Courier:
             return "silent"
         problem = self._hand_over(result.text, language, take)
         if not take.secure:
-            self.last_text = result.text
+            self.last_text = take.text = result.text
             verbatim = transcript.text.strip()
             self._publish(Dictated(result.text, verbatim, result.edits, language, target.app, not problem))
         if problem and take.secure:
@@ -146,7 +146,9 @@ class Courier:
                 self._erase(target)
                 return "delivered"
             self._trail = _Trail()
-            for step in shortcuts.steps(command.action, command.args, sys.platform, target.terminal):
+            for step in shortcuts.steps(
+                command.action, command.args, sys.platform, target.terminal, target.app
+            ):
                 if isinstance(step, shortcuts.Keys):
                     self._typist.press(step.chords, target)
                 else:

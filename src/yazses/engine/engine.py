@@ -1,6 +1,7 @@
 """The engine: one thread owns the state, and every call from outside only enqueues."""
 
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 
 from yazses.config import derived
@@ -103,10 +104,10 @@ class Engine:
         self.type_text(self.last_text)
 
     def type_text(self, text: str) -> None:
-        self._typing.submit(partial(self._courier.type_text, text))
+        self._typing.submit(partial(self._hand_out, self._courier.type_text, text))
 
     def copy(self, text: str) -> None:
-        self._typing.submit(partial(self._parts.typist.copy, text))
+        self._typing.submit(partial(self._hand_out, self._parts.typist.copy, text))
 
     def notify(self, message: str) -> None:
         self.publish(Notice(message))
@@ -163,9 +164,12 @@ class Engine:
         try:
             if take.transcript:
                 outcome = self._courier.deliver(take, take.transcript)
-                take.in_history = True
         finally:
             self.post(partial(self._settle, take, outcome))
+
+    def _hand_out(self, send: Callable[[str], None], text: str) -> None:
+        send(text)
+        self.post(partial(self._takes.collected, text))
 
     def _settle(self, take: Take, outcome: dictation.Outcome) -> None:
         if outcome == "delivered" and take.released_at:

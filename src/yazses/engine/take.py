@@ -25,7 +25,7 @@ class Take:
     released_at: int | None = None  # None while recording, and where the wait says nothing about speed
     finished: bool = False
     transcript: Transcript | None = None
-    in_history: bool = False  # its text has been published, so the audio is no longer needed
+    text: str = ""  # after the text pipeline
 
     @property
     def listening(self) -> bool:

@@ -58,6 +58,7 @@ class Takes:
         self.recognition = Recognition(parts.open_recognizer, parts.state_folder)
         self.open: dict[int, Take] = {}
         self.kept = left_behind(self._folder)
+        self._uncollected: list[tuple[str, Audio]] = []  # long dictations whose text is only in memory
         self.waits_ms: deque[int] = deque(maxlen=_RECENT_WAITS)
 
     def configure(self, settings: Settings, phrases: Phrases) -> None:
@@ -127,11 +128,19 @@ class Takes:
             self._publish(NothingHeard())
             if take.gate.zeros_ms == take.gate.heard_ms > 0:
                 self._warn_of_zeros(take)
-        if outcome == "kept" and not take.secure and not take.in_history:
+        if outcome != "kept" or take.secure or (take.recovered and take.text):
+            take.audio.discard()
+        elif not take.text:
             take.audio.save()
             self.kept.append(take.audio)
-        else:
-            take.audio.discard()
+        elif take.audio.path:
+            self._uncollected.append((take.text, Audio(self._folder, take.audio.path)))
+
+    def collected(self, text: str) -> None:
+        """`text` has been typed or copied after all, so no later start has to offer its audio."""
+        for entry in [entry for entry in self._uncollected if entry[0] == text]:
+            self._uncollected.remove(entry)
+            entry[1].discard()
 
     def _load_model(self) -> None:
         options = derived.model_options(self._settings)
