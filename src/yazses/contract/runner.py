@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from yazses.contract import semantic
 from yazses.contract.adapter import ThisApp
 from yazses.contract.files import (
     BY_PLATFORM,
@@ -25,6 +26,8 @@ def run(folder: Path = CONTRACT_FOLDER, implementation: Implementation | None = 
     """Checks this app unless given another implementation. A malformed file fails and the rest still run."""
     checks: dict[Path, Callable[[Path, Implementation], list[Result]]]
     checks = dict.fromkeys(vector_paths(folder), run_vectors)
+    if (folder / semantic.INVARIANTS).is_file():
+        checks[folder / semantic.INVARIANTS] = semantic.run_invariants
     if not checks:
         raise SetupError(f"{folder} has no vectors/*.json; name the folder that holds vectors/")
     implementation = implementation or ThisApp()

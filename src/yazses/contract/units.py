@@ -4,14 +4,24 @@ An adapter's annotations are the unit's input, options and output, for requests 
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 
-from yazses.core import gate, hold, keys
+from yazses.core import gate, hold, keys, shortcuts
 from yazses.core.errors import YazsesError
-from yazses.core.text import pipeline, spacing, vocabulary
-from yazses.core.text.options import TextOptions
+from yazses.core.text import (
+    clean,
+    disfluency,
+    grammar,
+    meaning,
+    pipeline,
+    punctuation,
+    replacements,
+    spacing,
+    vocabulary,
+)
+from yazses.core.text.options import CommandOptions, DisfluencyOptions, Macro, Replacement, TextOptions
 
 PIPELINE = "text.pipeline"
 _SYS_PLATFORMS = {"linux": "linux", "macos": "darwin", "windows": "win32"}
@@ -31,6 +41,7 @@ class Unit(Struct, frozen=True):
 
 
 UNITS: dict[str, Unit] = {}
+T = TypeVar("T")
 Adapter = TypeVar("Adapter", bound=Callable[[Any, Any], Any])
 
 
@@ -51,6 +62,29 @@ class Spoken(Struct, frozen=True):
     language: str = "en"
 
 
+@_unit("postprocess.clean_text", clean.clean_text)
+def _clean_text(text: str, options: Spoken) -> str:
+    return clean.clean_text(text, options.language)
+
+
+class Disfluency(DisfluencyOptions, frozen=True):
+    language: str = "en"
+
+
+@_unit("filters.disfluency", disfluency.remove_disfluencies)
+def _disfluency(text: str, options: Disfluency) -> str:
+    return disfluency.remove_disfluencies(text, options, options.language)
+
+
+class Punctuation(CommandOptions, frozen=True):
+    language: str = "en"
+
+
+@_unit("postprocess.voice_punctuation", punctuation.voice_punctuation)
+def _voice_punctuation(text: str, options: Punctuation) -> str:
+    return punctuation.voice_punctuation(text, options, options.language)
+
+
 class Spacing(Spoken, frozen=True):
     had_recent_injection: bool = False
     previous_tail: str = ""
@@ -66,9 +100,33 @@ def _grapheme_count(text: str, options: Spoken) -> int:
     return spacing.grapheme_count(text)
 
 
+class Replacements(Spoken, frozen=True):
+    replacements: tuple[Replacement, ...] = ()
+
+
+@_unit("postprocess.replacements", replacements.replace_phrases)
+def _replacements(text: str, options: Replacements) -> str:
+    return replacements.replace_phrases(text, options.replacements, options.language)
+
+
 @_unit("stt.vocabulary", vocabulary.build_prompt)
 def _vocabulary(terms: list[str | None] | None, options: Spoken) -> str:
     return vocabulary.build_prompt(terms)
+
+
+class Grammar(Spoken, frozen=True):
+    command_mode: bool = False
+    macros: tuple[Macro, ...] = ()
+
+
+@_unit("commands.grammar", grammar.classify)
+def _grammar(text: str, options: Grammar) -> grammar.Classification:
+    return grammar.classify(text, options.command_mode, options.language, options.macros)
+
+
+@_unit("text.meaning", meaning.read)
+def _meaning(text: str, options: Spoken) -> dict[str, list[str]]:
+    return {dimension: found for dimension, found in meaning.read(text, options.language).items() if found}
 
 
 class Recording(TextOptions, frozen=True):
@@ -91,6 +149,25 @@ def _file_pipeline(text: str, options: Recording) -> str:
     return pipeline.process_file(text, options.language, options).text
 
 
+class Action(Struct, frozen=True):
+    action: str
+    args: dict[str, str] = {}
+
+
+class Window(Struct, frozen=True):
+    platform: Literal["linux", "macos", "windows"] = "linux"
+    terminal: bool = False
+    app: str = ""
+
+
+@_unit("commands.shortcuts", shortcuts.steps)
+def _shortcuts(command: Action, options: Window) -> list[Any] | None:
+    platform = _SYS_PLATFORMS[options.platform]
+    return _unless_refused(
+        shortcuts.steps, command.action, command.args, platform, options.terminal, options.app
+    )
+
+
 class Hotkey(hold.HotkeyOptions, frozen=True):
     max_record_seconds: int = hold.MAX_RECORD_SECONDS
 
@@ -111,7 +188,7 @@ def _speech_gate(frames: list[gate.Frame], options: gate.GateOptions) -> gate.Ve
     return gate.judge(frames, options)
 
 
-def _unless_refused(function: Callable[..., Any], *args: Any) -> Any:
+def _unless_refused(function: Callable[..., T], *args: Any) -> T | None:
     """A refusal is null. Its wording is each app's own."""
     try:
         return function(*args)

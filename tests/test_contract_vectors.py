@@ -1,0 +1,96 @@
+"""The drift guard: every case of the contract, rerun, and a lint of the cases themselves."""
+
+import json
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import regex
+from jsonschema import Draft202012Validator
+
+from yazses import contract
+from yazses.contract import runner
+from yazses.contract.units import UNITS
+from yazses.core.bundled import CONTRACT_FOLDER
+
+FILES = {path.stem: json.loads(path.read_bytes()) for path in sorted(CONTRACT_FOLDER.glob("vectors/*.json"))}
+TEXT_FILES = [
+    name for name, file in FILES.items() if "language" in UNITS[file["unit"]].options.__struct_fields__
+]
+
+KINDS_OF_TEXT = {
+    "empty": r"\A\Z",
+    "whitespace only": r"\A\s+\Z",
+    "punctuation only": r"\A\s*\p{P}[\p{P}\s]*\Z",
+    "emoji": r"\p{Emoji_Presentation}",
+    "Persian": r"\A[^A-Za-z]*[پچژگکی][^A-Za-z]*\Z",
+    "mixed direction": r"\A(?=.*\p{Arabic})(?=.*\p{Latin})",
+    "very long": r"\A.{1000}",
+    "repeated word": r"(?i)\b(\p{L}+) \1\b",
+    "adversarial": r"no wait, scratch that",
+}
+
+
+@pytest.fixture(scope="module")
+def report():
+    return runner.run()
+
+
+@pytest.mark.parametrize("unit", [*UNITS, "semantic"])
+def test_every_case_passes(report, unit):
+    assert {result.status for result in report.by_unit()[unit]} == {"passed"}, report.as_text()
+
+
+def test_generated_files_have_not_drifted():
+    check = subprocess.run([sys.executable, "-m", "yazses.gen_vectors", "--check"], capture_output=True)
+    assert check.returncode == 0, (check.stdout + check.stderr).decode()
+
+
+def test_there_are_enough_vectors():
+    assert sum(len(file["cases"]) for file in FILES.values()) >= 500
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_file_follows_the_schema_and_names_its_source(name):
+    file = FILES[name]
+    Draft202012Validator(json.loads((CONTRACT_FOLDER / "schema/vector.schema.json").read_bytes())).validate(
+        file
+    )
+    assert file["contract_version"] == contract.version()
+    path, function = file["source"].split("::")
+    module = import_module(path.removeprefix("src/").removesuffix(".py").replace("/", "."))
+    assert Path(getattr(module, function).__code__.co_filename).samefile(CONTRACT_FOLDER.parent / path)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_case_has_its_own_reason(name):
+    cases = FILES[name]["cases"]
+    assert [case["id"] for case in cases if not case["description"].strip()] == []
+    assert len({json.dumps([case["options"], case["input"]], sort_keys=True) for case in cases}) == len(cases)
+
+
+@pytest.mark.parametrize("name", TEXT_FILES)
+def test_text_units_meet_every_kind_of_text(name):
+    inputs = [case["input"] for case in FILES[name]["cases"]]
+    texts = [text for given in inputs for text in (given if isinstance(given, list) else [given])]
+    found = {
+        kind
+        for kind, pattern in KINDS_OF_TEXT.items()
+        for text in texts
+        if text is not None and regex.search(pattern, text, regex.DOTALL)
+    }
+    assert found == set(KINDS_OF_TEXT)
+
+
+@pytest.mark.parametrize("name", [name for name in TEXT_FILES if name != "grapheme_count"])
+def test_no_expectation_holds_an_offset_or_a_length(name):
+    numbers = []
+    json.loads(json.dumps([case["expected"] for case in FILES[name]["cases"]]), parse_int=numbers.append)
+    assert numbers == []
+
+
+def test_the_readme_explains_every_unit():
+    readme = (CONTRACT_FOLDER / "README.md").read_text(encoding="utf-8")
+    assert [unit for unit in UNITS if f"`{unit}`" not in readme] == []
