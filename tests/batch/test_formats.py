@@ -65,6 +65,15 @@ def test_cues_and_lines_end_with_sentences_and_clauses():
     ]
 
 
+def test_a_breath_does_not_part_a_short_sentence():
+    spoken = transcript((0, 1, "Meet me"), (1.2, 2, " at noon."), (2.1, 3, " Or"), (5, 6, " later."))
+    assert [(cue.start, cue.end, *cue.lines) for cue in subtitles.cues(spoken)] == [
+        (0, 2, "Meet me at noon."),
+        (2.1, 3.1, "Or"),
+        (5, 6, "later."),
+    ]
+
+
 def test_wide_characters_count_double_and_keep_their_punctuation():
     assert lines("今天下午我们一起去图书馆看书，然后在学校附近的饭店吃晚饭。", "zh") == [
         ("今天下午我们一起去图书馆看书，", "然后在学校附近的饭店吃晚饭。")

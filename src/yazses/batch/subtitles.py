@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 from msgspec import Struct
@@ -12,6 +13,7 @@ from yazses.core.transcript import Transcript
 LINE_COLUMNS = 42
 LONGEST_S = 7.0
 SHORTEST_S = 1.0
+_BREATH_S = 0.5
 
 # A cue or line may end after a word, or in a script without spaces after a character and its punctuation.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -29,6 +31,12 @@ class Cue(Struct, frozen=True):
     lines: tuple[str, ...]  # one or two
 
 
+class _Run(NamedTuple):
+    units: list[str]
+    start: float
+    end: float
+
+
 def columns(text: str) -> int:
     return sum(
         0 if unicodedata.combining(letter) else 2 if unicodedata.east_asian_width(letter) in "WF" else 1
@@ -37,29 +45,44 @@ def columns(text: str) -> int:
 
 
 def cues(transcript: Transcript) -> list[Cue]:
-    spoken = [
-        cue
-        for segment in transcript.segments
-        if (units := _UNIT.findall(" ".join(segment.text.split())))
-        for cue in _split(units, segment.start, segment.end)
-    ]
-    limits = [*(cue.start for cue in spoken), transcript.duration][1:]
+    runs: list[_Run] = []
+    for segment in transcript.segments:
+        space = " " if segment.text[:1].isspace() else ""
+        if units := _UNIT.findall(space + " ".join(segment.text.split())):
+            for run in _split(_Run(units, segment.start, segment.end)):
+                if runs and (longer := _joined(runs[-1], run)):
+                    runs[-1] = longer
+                else:
+                    runs.append(run)
+    limits = [*(run.start for run in runs), transcript.duration][1:]
     return [
-        Cue(cue.start, min(max(cue.end, cue.start + SHORTEST_S), limit), cue.lines)
-        for cue, limit in zip(spoken, limits, strict=True)
+        Cue(start, min(max(end, start + SHORTEST_S), limit), _lines(units) or ("".join(units).strip(),))
+        for (units, start, end), limit in zip(runs, limits, strict=True)
     ]
 
 
-def _split(units: list[str], start: float, end: float) -> Iterator[Cue]:
-    lines = _lines(units)
-    if len(units) == 1 or (lines and end - start <= LONGEST_S):
-        yield Cue(start, end, lines or (units[0].strip(),))
+def _fits(run: _Run) -> bool:
+    return run.end - run.start <= LONGEST_S and _lines(run.units) is not None
+
+
+def _split(run: _Run) -> Iterator[_Run]:
+    units, start, end = run
+    if len(units) == 1 or _fits(run):
+        yield run
         return
     cut = _best_cuts(units)[0]
     # Only segments have measured times. Inside one, time is shared out by the length of the text.
     middle = start + (end - start) * len("".join(units[:cut])) / len("".join(units))
-    yield from _split(units[:cut], start, middle)
-    yield from _split(units[cut:], middle, end)
+    yield from _split(_Run(units[:cut], start, middle))
+    yield from _split(_Run(units[cut:], middle, end))
+
+
+def _joined(first: _Run, second: _Run) -> _Run | None:
+    """One cue for both, if a mere breath has parted a sentence that fits."""
+    if second.start - first.end > _BREATH_S or _SENTENCE_END.search(first.units[-1]):
+        return None
+    both = _Run(first.units + second.units, first.start, second.end)
+    return both if _fits(both) else None
 
 
 def _lines(units: list[str]) -> tuple[str, ...] | None:

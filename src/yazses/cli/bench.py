@@ -12,13 +12,13 @@ from yazses.core.errors import YazsesError
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-_DECIBELS = click.FloatRange(-100, 100)
+_DECIBELS = click.IntRange(-100, 100)
 _model = click.option(
     "--model", default="auto", help="A name or folder. auto is the default for the languages."
 )
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON, with every clip's result.")
 _timeout = click.option(
-    "--timeout", "timeout_s", type=click.FloatRange(0, 86_400), default=120, help="Seconds for one result."
+    "--timeout", "timeout_s", type=click.IntRange(1, 86_400), default=120, help="Seconds for one result."
 )
 
 
@@ -112,7 +112,7 @@ def _compare(
         about = {"model": model, "baseline": stock, "recipe": recipe, "normalisation": scoring.NORMALISATION}
         click.echo(_as_json(about | {"latency": waits, "accuracy": errors, "rows": rows}))
         return
-    click.echo(f"{len(rows)} dictations with {model}" + (f", beside stock {stock}\n" if stock else "\n"))
+    click.echo(f"model: {model}, stock: {stock or 'none'}, dictations: {len(rows)}\n")
     if waits:
         click.echo(summary.latency_text(waits) + "\n")
     click.echo(summary.accuracy_text(errors, detected=recipe.language != "pinned"))

@@ -24,6 +24,7 @@ _BAR = "{desc} {percentage:3.0f}%|{bar}| {n:.0f} s of audio [{elapsed}<{remainin
     "format_name",
     type=click.Choice(["txt", "json", "srt", "vtt"], case_sensitive=False),
     default="txt",
+    help="Text, JSON with times, or subtitles.  [default: txt]",
 )
 @click.option("--raw", is_flag=True, help="Give the words as recognised, with no tidying.")
 @click.option("--translate", is_flag=True, help="Write English whatever is spoken.")
