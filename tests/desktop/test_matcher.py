@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from yazses.desktop.apps import is_terminal
 from yazses.desktop.matcher import KeyMatcher
-from yazses.desktop.terminals import is_terminal
 
 
 def play(matcher, script):

@@ -84,6 +84,11 @@ def test_a_clipboard_that_cannot_be_saved_is_left_alone(desk, typist, box, monke
                 typist.type_text("粘贴", typist.focus())
         target.expect("long enough to paste " * 5)
         assert target.pasteable("text/plain") == b"precious"
+        # The owner's late answers must not spoil the next try.
+        target.clear()
+        typist.type_text("粘贴", typist.focus())
+        typist.press(["ctrl+v"], typist.focus())
+        target.expect("粘贴precious")
 
 
 def test_what_is_copied_during_a_paste_stays(typist, box, monkeypatch):
@@ -116,6 +121,23 @@ def test_inject_needs_no_app_and_the_clipboard_outlives_it(desk, typist, box):
     assert desk.yazses("inject", "-5 °C\r\nآخر").stdout == ""
     box.expect("-5 °C\nآخر")
     wait_until(lambda: box.pasteable("text/plain") == b"mine", "the clipboard to come back")
+
+
+@pytest.mark.on("x11")
+def test_the_clipboard_comes_back_even_if_inject_ends_before_the_window_wakes(desk, typist, box):
+    typist.copy("mine")
+    with box.stalled():
+        result = desk.yazses("inject", "迟到", check=False)
+    assert (result.returncode, "on the clipboard" in result.stderr) == (1, True)
+    box.expect("迟到")
+    wait_until(lambda: desk.clipboard() == b"mine", "the clipboard to come back")
+
+
+@pytest.mark.on("x11")
+def test_a_password_prompt_is_known_by_its_name(desk, typist, box):
+    assert not typist.focus().secure
+    desk.xdotool("getwindowfocus", "set_window", "--class", "Pinentry-gtk-2")
+    assert typist.focus().secure
 
 
 def test_many_pastes_leak_no_descriptors(typist, box, monkeypatch):

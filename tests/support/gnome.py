@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from jeepney import DBusAddress, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
+from Xlib.protocol import display, event
 
 from tests.support.session import Session
 from yazses.desktop.linux.keycodes import CODES
@@ -69,6 +70,11 @@ class GnomeSession(PortalSession):
         self._call(self._hands, "Start")
         self.tap("left_shift")
         self.tap("escape")  # out of the overview
+
+    def export(self, monkeypatch):
+        super().export(monkeypatch)
+        # python-xlib keeps one table of event numbers for all servers, and XWayland's differ from Xvfb's.
+        monkeypatch.setattr(display.Display, "event_classes", event.event_class.copy())
 
     def _call(self, *call):
         return unwrap_msg(self.bus.send_and_get_reply(new_method_call(*call)))

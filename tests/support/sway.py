@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 from contextlib import contextmanager
 
 from tests.support.session import Session, stop
@@ -50,12 +51,38 @@ class SwaySession(Session):
     def _keyboards(self):
         return len(json.loads(self.run("swaymsg", "-t", "get_inputs").stdout))
 
+    @contextmanager
+    def hold(self, key):
+        """Keep down a key, named by its keysym, until wtype's input ends."""
+        hand = self.start("wtype", "-P", key, "-", "-p", key, stdin=subprocess.PIPE)
+        try:
+            yield
+        finally:
+            hand.communicate()
+
+    @contextmanager
+    def configured(self, lines):
+        before = self.config.read_text()
+        try:
+            self._load(f"{before}{lines}\n")
+            yield
+        finally:
+            self._load(before)
+
+    def _load(self, config):
+        self.config.write_text(config)
+        self.run("swaymsg", "reload")
+        self.wait_until(
+            lambda: json.loads(self.run("swaymsg", "-rt", "get_config").stdout)["config"] == config,
+            "sway to reload",
+        )
+
     def activate(self, window):
         self.wait_until(lambda: self.succeeds("swaymsg", f"[pid={window.process.pid}] focus"), "the focus")
 
     @contextmanager
     def keyboard(self, layout, caps_lock=False):
-        self.run("swaymsg", f"input type:keyboard xkb_layout {layout}")
+        self.run("swaymsg", f"input type:keyboard xkb_layout '{layout}'")
         self.succeeds("swaymsg", f"input type:keyboard xkb_switch_layout {layout.count(',')}")
         locked = self._plug_in_keyboard("-M", "capslock") if caps_lock else None
         try:

@@ -17,7 +17,7 @@ class Keyboard(Protocol):
     paste_from: int  # the length from which a paste lands sooner than keys
 
     def focus(self) -> Focus:
-        """Safe from any thread. The typist fills in `terminal` for the apps that it knows."""
+        """Safe from any thread. The typist fills in `terminal` and `secure` for the apps that it knows."""
 
     def prepare(self, target: Focus) -> None:
         """Called before each text or command. Raises NotDeliveredError if `target` would refuse input."""

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from yazses.core.keys import parse_chord
 from yazses.core.ports import Focus, NotDeliveredError, TypingMethod
+from yazses.desktop.apps import is_password_prompt, is_terminal
 from yazses.desktop.ports import NO_WINDOW, Clipboard, Keyboard
-from yazses.desktop.terminals import is_terminal
 
 MAX_CHARACTERS = 1_000_000
 KEYS_UP_TIMEOUT_S = 10.0
@@ -35,7 +35,8 @@ class DesktopTypist:
 
     def focus(self) -> Focus:
         focus = self._keyboard.focus()
-        return replace(focus, terminal=True) if is_terminal(focus.app) else focus
+        terminal, secure = is_terminal(focus.app), is_password_prompt(focus.app)
+        return replace(focus, terminal=focus.terminal or terminal, secure=focus.secure or secure)
 
     def type_text(self, text: str, target: Focus, method: TypingMethod = "auto") -> None:
         text = _checked(text)

@@ -5,7 +5,7 @@ import sys
 import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from threading import Event
+from threading import TIMEOUT_MAX, Event
 from typing import Literal
 
 from msgspec import Struct, msgpack
@@ -13,6 +13,7 @@ from msgspec import Struct, msgpack
 from yazses.core.keys import Chord
 from yazses.core.ports import Focus, NotDeliveredError
 from yazses.desktop.launcher import launch_command
+from yazses.desktop.typist import REREAD_S
 
 MAX_SAVED_BYTES = 64 * 2**20
 _SAVE_S, _QUICK_SAVE_S = 5.0, 0.02
@@ -30,6 +31,12 @@ class Format(Struct, frozen=True):
 
 Contents = dict[str, Format]
 
+
+class Handover(Struct, frozen=True):
+    owned: dict[Selection, Contents]
+    unread: tuple[str, Focus] | None  # a paste that its target may yet come for
+
+
 _TEXT_KINDS = ("UTF8_STRING", "text/plain;charset=utf-8", "text/plain")
 _KEEP_OUT_OF_HISTORY = {"x-kde-passwordManagerHint": Format(b"secret")}
 
@@ -44,6 +51,7 @@ class SelectionClipboard(ABC):
         self._owned: dict[Selection, Contents] = {}  # what this process offers now
         self._saved: dict[Selection, Contents] = {}  # what each lent selection held before
         self._lent: Contents = {}
+        self._loan: tuple[str, Focus] | None = None
         self._read = Event()
         self._changed = Event()
 
@@ -100,8 +108,12 @@ class SelectionClipboard(ABC):
         # Shift+Insert pastes on every layout, and in terminals, which take PRIMARY for it. But an
         # app that loses PRIMARY drops its selection, which the text was meant to replace.
         if target.terminal or not self._has_selected_text(target):
-            saved["PRIMARY"] = self._save("PRIMARY", quick) or {}
+            primary = self._save("PRIMARY", quick)
+            if primary is None and quick:
+                return None
+            saved["PRIMARY"] = primary or {}
         self._saved |= saved
+        self._loan = text, target
         self._lent = _as_contents(text) | _KEEP_OUT_OF_HISTORY
         self._read.clear()
         for selection in reversed(saved):
@@ -118,20 +130,30 @@ class SelectionClipboard(ABC):
         self._sync()
         for selection in self._on_loan():
             self._own(selection, self._saved[selection] | _KEEP_OUT_OF_HISTORY)
-        self._saved, self._lent = {}, {}
+        self._saved, self._lent, self._loan = {}, {}, None
 
     def close(self) -> None:
         """What this process offers would end with it, so pass that on to one that stays."""
         with suppress(NotDeliveredError, OSError):
             self._sync()
-            if any(contents != _KEEP_OUT_OF_HISTORY for contents in self._owned.copy().values()):
-                _hand_over(msgpack.encode(self._owned))
+            unread = self._on_loan()
+            owned = self._owned | {selection: self._saved[selection] for selection in unread}
+            owned = {name: contents for name, contents in owned.items() if contents != _KEEP_OUT_OF_HISTORY}
+            if owned:
+                _hand_over(Handover(owned, self._loan if unread else None))
         self._disconnect()
 
     def keep(self) -> None:
         """Be that process: offer what stdin holds until somebody copies something else."""
-        self.take_over(msgpack.decode(sys.stdin.buffer.read(), type=dict[Selection, Contents]))
+        handed = msgpack.decode(sys.stdin.buffer.read(), type=Handover)
+        self.take_over(handed.owned)
+        if handed.unread:
+            self.lend(*handed.unread, quick=False)
         print(flush=True)
+        if handed.unread:
+            self.wait_read(TIMEOUT_MAX)
+            time.sleep(REREAD_S)
+            self.restore()
         while self._owned:
             self._changed.wait()
             self._changed.clear()
@@ -176,7 +198,7 @@ def _as_contents(text: str) -> Contents:
     return dict.fromkeys(_TEXT_KINDS, Format(text.encode()))
 
 
-def _hand_over(owned: bytes) -> None:
+def _hand_over(handover: Handover) -> None:
     keeper = subprocess.Popen(
         [*launch_command(), "inject", "--keep-clipboard"],
         stdin=subprocess.PIPE,
@@ -187,6 +209,6 @@ def _hand_over(owned: bytes) -> None:
     )
     assert keeper.stdin and keeper.stdout
     with keeper.stdin:
-        keeper.stdin.write(owned)
+        keeper.stdin.write(msgpack.encode(handover))
     with keeper.stdout:
         keeper.stdout.readline()  # it has taken over

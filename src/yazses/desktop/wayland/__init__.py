@@ -42,9 +42,7 @@ def describe(key: Chord) -> Description:
     desktop, instead = desktop_name(), ""
     # Hyprland's portal leaves the choice of key to its configuration, so a plain binding is as good.
     if desktop != "Hyprland" and portal.offers(hotkeys.INTERFACE):
-        hotkey = Method(
-            "the GlobalShortcuts portal", advice="The desktop's shortcut settings can change the key."
-        )
+        hotkey = Method("the GlobalShortcuts portal")
         instead = "" if hotkeys.can_bind(key) else hotkeys.FALLBACK_CHORD.label
     else:
         hotkey = describe_bindings(desktop, key)
@@ -59,6 +57,8 @@ def _describe_typing() -> Method:
             return Method("a virtual keyboard and paste")
     if portal.offers(portal_keyboard.INTERFACE):
         advice = "Allow remote interaction when the desktop asks. YazSes uses it only to press keys."
-        return Method("paste through the RemoteDesktop portal", advice=advice)
+        return Method(
+            "paste through the RemoteDesktop portal", advice="" if portal_keyboard.saved_token() else advice
+        )
     advice = "Install xdg-desktop-portal and your desktop's backend for it. Until then, text is only copied."
     return Method("the clipboard", works=False, advice=advice)

@@ -34,7 +34,8 @@ def describe_bindings(desktop: str, key: Chord) -> Method:
         place = "Settings > Keyboard > Custom Shortcuts" if desktop == "GNOME" else "the keyboard settings"
         show = ["dconf", "dump", _GNOME_KEYS]
         advice = f"In {place}, bind a key such as F9, to start and to stop dictation, to:\n{yazses} toggle"
-    return Method("a key binding of the desktop", _mentions_us(show), advice)
+    bound = _mentions_us(show)
+    return Method("a key binding of the desktop", bound, "" if bound else advice)
 
 
 def _sway(key: Chord, yazses: str) -> str:

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from queue import Queue
 from threading import Thread
 from uuid import UUID
@@ -30,7 +31,6 @@ class PortalKeyboard:
     paste_from = 0
 
     def __init__(self) -> None:
-        self._token_file = platformdirs.user_state_path("yazses") / "remote-desktop-token"
         self._portal: Portal | None = None
         self._connect()
 
@@ -88,21 +88,34 @@ class PortalKeyboard:
 
     def _ask(self) -> None:
         options: Options = {"types": ("u", _KEYBOARD), "persist_mode": ("u", _UNTIL_REVOKED)}
-        with suppress(OSError, ValueError):  # the portal fails the call for a token that is no UUID
-            options["restore_token"] = ("s", str(UUID(self._token_file.read_text())))
+        if token := saved_token():
+            options["restore_token"] = ("s", token)
         with suppress(PortalError):
             portal = self._portal = Portal(INTERFACE)
             session = portal.create_session({})
             portal.watch(self._ended, "org.freedesktop.portal.Session", session)
             portal.request("SelectDevices", "o", session, options=options)
             granted = portal.request("Start", "os", session, "", options={}, timeout=None)
-            self._keep_token(granted.get("restore_token", ""))
+            _save_token(granted.get("restore_token", ""))
             if granted.get("devices", 0) & _KEYBOARD:
                 self._session = session
 
-    def _keep_token(self, token: str) -> None:
-        """It spares the dialog next time, and works once."""
-        with suppress(OSError):
-            self._token_file.parent.mkdir(parents=True, exist_ok=True)
-            self._token_file.touch(mode=0o600)
-            self._token_file.write_text(token)
+
+def saved_token() -> str:
+    """The token that spares the person the dialog, or ""."""
+    try:
+        return str(UUID(_token_file().read_text()))  # the portal fails a call with anything else
+    except (OSError, ValueError):
+        return ""
+
+
+def _save_token(token: str) -> None:
+    """A token works once, and each start brings the next."""
+    with suppress(OSError):
+        _token_file().parent.mkdir(parents=True, exist_ok=True)
+        _token_file().touch(mode=0o600)
+        _token_file().write_text(token)
+
+
+def _token_file() -> Path:
+    return platformdirs.user_state_path("yazses") / "remote-desktop-token"

@@ -46,7 +46,7 @@ class X11Clipboard(SelectionClipboard):
         self._x.watch(self._on_event, on_lost=self._on_lost)
 
     def lend(self, text: str, target: Focus, quick: bool) -> Chord | None:
-        self._target = int(target.window or 0)
+        self._target = 0 if self.compositor_reads_first else int(target.window or 0)
         self._read_by_others = False
         return super().lend(text, target, quick)
 
@@ -121,9 +121,10 @@ class X11Clipboard(SelectionClipboard):
                 ):
                     return event
         except Empty:
-            with self._x.use():  # a late answer must not pass for the next one
-                self._inbox.destroy()
-                self._inbox = self._new_window()
+            # A late answer must not pass for the next one. In the other order, the id would be reused.
+            with self._x.use():
+                abandoned, self._inbox = self._inbox, self._new_window()
+                abandoned.destroy()
             raise TimeoutError from None
 
     def _take(self, place: int) -> Format | None:

@@ -1,4 +1,4 @@
-"""Which apps are terminals, where Ctrl+C and Ctrl+Z mean something else."""
+"""What an app's name tells about its window."""
 
 import re
 
@@ -8,6 +8,11 @@ _TERMINAL = re.compile(
     r"|ghostty|guake|hyper|kgx|kitty|konsole|mintty|openconsole|powershell|ptyxis|putty|pwsh|rio|sakura|st"
     r"|tabby|terminator|terminology|termite|termius|tilda|tilix|warp|yakuake"
 )
+_PASSWORD_PROMPT = re.compile(r"pinentry|askpass|gcr-prompter|polkit|policykit|kdesu")
+
+
+def is_password_prompt(app: str) -> bool:
+    return bool(_PASSWORD_PROMPT.search(app))
 
 
 def is_terminal(app: str) -> bool:
