@@ -16,7 +16,7 @@ from tests.support.recordings import AUDIO
 from tests.support.ui import RunningUi
 from tests.support.x11 import X11Session
 
-IN_THE_DOCS = {"welcome-2-light", "history-light", "general-dark", "overlay", "self-test-light"}
+IN_THE_DOCS = {"welcome-2-light", "history-light", "general-dark", "overlay"}
 
 
 def take_all(app, save):
@@ -44,8 +44,7 @@ def take_all(app, save):
 
     def shoot_overlay():
         overlay = app.ui.feedback.overlay
-        app.until(lambda: overlay.words, "the words so far")
-        rest(0.3)
+        app.until(lambda: len(overlay.words) > 40, "the words so far")
         save("overlay", overlay.grab())
         save("desktop", QGuiApplication.primaryScreen().grabWindow(0))
 

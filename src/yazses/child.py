@@ -33,7 +33,7 @@ def in_child(
                     raise message
                 yield message
     except (EOFError, BrokenPipeError):
-        raise YazsesError("the job stopped unexpectedly; free some memory and try again") from None
+        raise YazsesError("the job's process ended unexpectedly; free some memory and try again") from None
     finally:
         child.terminate()
         child.join(_CLEAN_UP_S)

@@ -64,6 +64,8 @@ def check_up() -> Iterator[Check]:
             yield Check(name, False, str(error), error.fix)
         except YazsesError as error:
             yield Check(name, False, *_cause_and_fix(str(error)))
+        except Exception as error:  # a broken machine is when the other checks matter most
+            yield Check(name, False, f"the check itself failed with {error!r}", "restart, and try again")
 
 
 def _cause_and_fix(message: str) -> tuple[str, str]:

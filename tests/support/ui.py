@@ -150,4 +150,6 @@ class RunningUi(ExitStack):
 
     def saved(self, line):
         self.until(lambda: self.config.exists() and line in self.config.read_text(), f"{line} in the file")
-        self.until(lambda: self.hub.settings == self.hub.store.settings, "the windows to follow")
+        done = []
+        self.hub.on_disk(lambda: None, done.append)  # in the queue behind the save
+        self.until(lambda: done and self.hub.settings == self.hub.store.settings, "the windows to follow")

@@ -32,7 +32,7 @@ def pick_file(app, path):
 
 
 def test_every_setting_has_a_named_control_that_tab_reaches_and_nothing_is_cut_off(launch):
-    app = launch(CONFIG + '[[apps]]\napp = "xterm"\n')
+    app = launch(CONFIG + 'languages = ["en"]\n[[apps]]\napp = "xterm"\n')
     names = set()
     for name in (name for group in PAGES.values() for name in group):
         page = app.open(name)
@@ -124,7 +124,7 @@ def test_languages_and_an_installed_model_are_chosen(app):
     app.choose("Model", "Recommended")
     app.choose("Model", "tiny.en")
     app.choose("Add a language", "German")
-    app.saved('languages = ["de"]')
+    app.saved('languages = ["en", "de"]')
     app.choose("Language", "Automatic")
     app.saved('language = "auto"')
     assert app.hub.settings.stt.model == "tiny"

@@ -2,6 +2,7 @@ import json
 import shutil
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLabel
 
 from tests.support.app import CONFIG
 from tests.support.recordings import AUDIO
@@ -28,7 +29,7 @@ def test_a_language_is_switched_with_a_model_that_knows_it(launch):
     app = launch(CONFIG + 'languages = ["en", "French"]\n')
     assert app.menu_item("Language", "English").isChecked()
     app.menu_item("Language", "French").trigger()
-    app.until(lambda: (app.hub.status.language, app.hub.status.model) == ("fr", "tiny"), "French")
+    app.until(lambda: (app.hub.status.language, app.hub.status.model) == ("fr", "base"), "French")
     app.saved('language = "fr"')
     assert app.menu_item("Language", "French").isChecked()
 
@@ -77,8 +78,13 @@ def test_a_kept_recording_is_offered_at_the_next_start(launch):
 
 
 def test_the_self_test_is_green_and_goes_red_for_a_tampered_vector(app, tmp_path, monkeypatch):
+    def colour_of(words):
+        (verdict,) = (label for label in app.widgets(QLabel) if words in label.text())
+        return verdict.palette().windowText().color()
+
     app.menu_item("Developer", "Self-test").trigger()
     app.see(" 0 failed")
+    assert colour_of(" 0 failed").green() > colour_of(" 0 failed").red()
     units = app.find("Units and cases")
     assert "postprocess.spacing" in [name for name, _ in rows(units)]
     assert not any("✗" in result or result == "failed" for _, result in rows(units))
@@ -94,6 +100,7 @@ def test_the_self_test_is_green_and_goes_red_for_a_tampered_vector(app, tmp_path
     monkeypatch.setattr(bundled, "CONTRACT_FOLDER", tmp_path)
     app.press("Run again")
     app.see(" 1 failed")
+    assert colour_of(" 1 failed").red() > colour_of(" 1 failed").green()
     app.press("Failures only")
     assert rows(units)[1:] == [[vectors["cases"][0]["id"], "failed"]]
     units.setCurrentItem(units.topLevelItem(0).child(0))
@@ -106,7 +113,8 @@ def test_the_stage_box_traces_a_sentence(app):
     app.open("Self-test")
     stages = app.find("Stages")
     app.write("Sentence to try", "Um, we are done.")
-    app.until(lambda: rows(stages) and rows(stages)[-1][1] == "We are done.", "the last stage")
+    app.until(lambda: ["Result", "We are done.", ""] in rows(stages), "the result")
+    assert [text for _, text, why in rows(stages) if why == "filler"] == ["We are done."]
     app.write("Sentence to try", "Select all.")
     app.until(lambda: any("select_all" in row[1] for row in rows(stages)), "the command")
 

@@ -21,8 +21,9 @@ RATE = 48_000
 _LOW_HZ, _HIGH_HZ = 8_400, 9_400
 _TICK_SECONDS = 0.045
 _VOLUME = 0.12
+_AT_ONCE = 2  # a frozen sound server must not collect a thread for each dictation
 
-_playing = threading.Semaphore(2)  # a frozen sound server must not collect a thread for each dictation
+_players: list[threading.Thread] = []
 
 
 def samples(cue: Cue) -> NDArray[np.float32]:
@@ -36,8 +37,16 @@ def samples(cue: Cue) -> NDArray[np.float32]:
 
 def play(cue: Cue) -> None:
     """Does not block. A sound that cannot be played is no reason to disturb a dictation."""
-    if _playing.acquire(blocking=False):
-        threading.Thread(target=_play, args=(cue,), name="cue", daemon=True).start()
+    _players[:] = [player for player in _players if player.is_alive()]
+    if len(_players) < _AT_ONCE:
+        _players.append(threading.Thread(target=_play, args=(cue,), name="cue", daemon=True))
+        _players[-1].start()
+
+
+def finish() -> None:
+    """Call before exiting: PortAudio must not be shut down under a stream that is being written."""
+    for player in _players:
+        player.join(1)
 
 
 def _play(cue: Cue) -> None:
@@ -49,5 +58,3 @@ def _play(cue: Cue) -> None:
             stream.write(sound)
     except Exception as error:
         log.info("could not play the %s sound: %r", cue, error)
-    finally:
-        _playing.release()

@@ -30,7 +30,10 @@ if TYPE_CHECKING:
 
 
 def build_ui(engine: Engine, store: SettingsStore, hotkeys: Hotkeys) -> "Ui":
-    from yazses.ui.app import Ui  # here, so that a job's process need not load Qt
+    try:
+        from yazses.ui.app import Ui  # here, so that a job's process need not load Qt
+    except ImportError as error:
+        raise SetupError(f"Qt cannot be loaded ({error}); install the package that has it") from None
 
     if sys.platform == "linux":
         with suppress(OSError):  # dictation works without an entry in the app menu
@@ -108,6 +111,7 @@ class AppServices:
 
     def close(self) -> None:
         self._ducker.close()
+        cues.finish()
 
 
 def _fetch_model(send: Callable[[tuple[int, int]], None], name: str) -> None:
@@ -132,10 +136,14 @@ def _transcribe(
         raise SetupError(f"the model {job.model} is not here yet; download it under Language and model")
 
     def convert(recording: Path) -> FileProgress:
-        outcome = job.transcribe(
-            recording,
-            lambda done, total: send(FileProgress(recording, min(1, done / total) if total else None)),
-        )
+        last = FileProgress(recording)
+
+        def report(done: float, total: float | None) -> None:
+            nonlocal last
+            if (now := FileProgress(recording, round(min(1, done / total), 2) if total else None)) != last:
+                send(last := now)
+
+        outcome = job.transcribe(recording, report)
         if not outcome.transcript.text:
             raise YazsesError(outcome.problem or "no speech was heard in it")
         saved = output.save(formats.render(outcome.transcript, format_name), recording, format_name, folder)

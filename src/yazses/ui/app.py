@@ -1,5 +1,7 @@
 """Runs the tray and the overlay. Windows are imported and built only when somebody asks for them."""
 
+import ctypes
+import os
 import signal
 import socket
 import sys
@@ -8,10 +10,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QLibraryInfo, QSocketNotifier
 from PySide6.QtWidgets import QApplication, QWidget
 
 from yazses.config.store import SettingsStore
+from yazses.core.errors import SetupError
 from yazses.engine.engine import Engine
 from yazses.ui import icons, theme
 from yazses.ui.background import on_ui_thread
@@ -19,6 +22,7 @@ from yazses.ui.feedback import Feedback
 from yazses.ui.hub import Hub
 from yazses.ui.services import Services
 from yazses.ui.tray import Tray
+from yazses.ui.words import lacks_model
 
 if TYPE_CHECKING:
     from yazses.ui.welcome import Welcome
@@ -27,7 +31,7 @@ if TYPE_CHECKING:
 
 class Ui:
     def __init__(self, engine: Engine, store: SettingsStore, services: Services, app_id: str) -> None:
-        self._app = cast(QApplication | None, QApplication.instance()) or QApplication(sys.argv[:1])
+        self._app = cast(QApplication | None, QApplication.instance()) or _start_qt()
         self._app.setApplicationName("YazSes")
         self._app.setDesktopFileName(app_id)
         self._app.setQuitOnLastWindowClosed(False)
@@ -83,7 +87,7 @@ class Ui:
         on_ui_thread(self._app.exit)
 
     def _open(self, page: str) -> None:
-        if not page and self._first_run and not self.welcome.finished:
+        if not page and self._first_run and (self.welcome.isVisible() or lacks_model(self.hub.status)):
             _bring_up(self.welcome)
             return
         if page:
@@ -111,6 +115,17 @@ class Ui:
             yield
             signal.set_wakeup_fd(-1)
             notifier.setEnabled(False)
+
+
+def _start_qt() -> QApplication:
+    if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
+        # Where a system library is missing, Qt aborts with a guess. The loader knows its name.
+        plugins = QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)
+        try:
+            ctypes.CDLL(f"{plugins}/platforms/libqxcb.so")
+        except OSError as error:
+            raise SetupError(f"Qt cannot draw on X11 ({error}); install the package that has it") from None
+    return QApplication(sys.argv[:1])
 
 
 def _bring_up(window: QWidget) -> None:

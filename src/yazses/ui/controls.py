@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QInputDialog, QWidget
+from PySide6.QtWidgets import QBoxLayout, QInputDialog, QSizePolicy, QWidget
 
 from yazses.config import derived
 from yazses.config.fields import Field, value_of
@@ -189,8 +189,9 @@ def login_row(hub: Hub) -> QBoxLayout:
 def desktop_advice(hub: Hub) -> QWidget:
     """Permissions to grant or lines to add, on desktops that need any."""
     text = text_box("What this desktop needs", read_only=True)
-    text.setMinimumHeight(130)
-    heading = captioned("This desktop needs a step from you", "", Button("Check again", hub.describe_desktop))
+    text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    text.setFixedHeight(8 * text.fontMetrics().height())
+    heading = captioned("What this desktop needs from you", "", Button("Check again", hub.describe_desktop))
     panel = card(heading, text, look="banner")
 
     def show() -> None:

@@ -1,9 +1,12 @@
 """What the tray, the overlay and every page share: the engine's news as signals, and the user's files."""
 
+import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from yazses.config import derived, paths
@@ -12,6 +15,7 @@ from yazses.config.store import SettingsStore
 from yazses.core import languages
 from yazses.core.keys import parse_hotkey
 from yazses.core.text.options import Phrases
+from yazses.core.transcript import AUTO
 from yazses.engine.engine import Engine
 from yazses.engine.published import (
     Dictated,
@@ -30,6 +34,7 @@ from yazses.ui.services import Desktop, Services
 T = TypeVar("T")
 Failed = Callable[[str], object]
 
+_ENGLISH_ONLY = ("tiny.en", "base.en", "small.en")
 _RELOAD_DELAY_MS = 150  # an editor may save in several steps
 
 
@@ -88,11 +93,21 @@ class Hub(QObject):
         self.on_disk(lambda: None, self._saved)
 
     def choose_language(self, code: str) -> None:
-        changes = {"stt.language": code}
-        model = self.settings.stt.model
-        if code != languages.ENGLISH and model in ("tiny.en", "base.en", "small.en"):
-            changes["stt.model"] = model.removesuffix(".en")
-        self.save(changes)
+        self._save_speech(language=code)
+
+    def choose_own_languages(self, codes: list[str]) -> None:
+        """A list that was empty also gets the language in use: adding German does not mean dropping it."""
+        spoken = derived.language(self.settings)
+        if not self.settings.stt.languages and spoken not in (AUTO, *codes):
+            codes = [spoken, *codes]
+        self._save_speech(languages=tuple(codes))
+
+    def _save_speech(self, **changes: Any) -> None:
+        """Where an English-only model would no longer do, its multilingual twin takes over."""
+        wanted = replace(self.settings, stt=replace(self.settings.stt, **changes))
+        if wanted.stt.model in _ENGLISH_ONLY and derived.language(wanted) != languages.ENGLISH:
+            changes["model"] = wanted.stt.model.removesuffix(".en")
+        self.save({f"stt.{name}": value for name, value in changes.items()})
 
     def find_microphones(self) -> None:
         in_background(
@@ -162,7 +177,8 @@ class Hub(QObject):
 
     def _reload_files(self) -> None:
         def read_settings() -> None:
-            self.store.path.parent.mkdir(parents=True, exist_ok=True)  # only what exists can be watched
+            with suppress(OSError):
+                self.store.path.parent.mkdir(parents=True, exist_ok=True)  # only what exists can be watched
             self.store.reload()
 
         self._unsaved += 1
@@ -178,7 +194,8 @@ class Hub(QObject):
             return
         # A file that is saved by renaming is a new file, which the watcher does not know yet.
         watched = (self.store.path.parent, self.store.path, self._phrases_path)
-        self._watcher.addPaths([str(path) for path in watched if path.exists()] or [str(watched[0])])
+        for path in filter(os.path.exists, watched):
+            self._watcher.addPath(str(path))
         before, self.settings = self.settings, self.store.settings
         if before.history != self.settings.history:
             self._configure_history()

@@ -45,18 +45,20 @@ class Download(QWidget):
         self._set_running(True)
 
         def fetch() -> None:
-            shown = -1
             for done, total in self._hub.services.fetch_model(name, cancel):
-                if done // 1_000_000 != shown or done == total:
-                    shown = done // 1_000_000
-                    on_ui_thread(self._show_progress, name, done, total)
+                on_ui_thread(self._show_progress, name, done, total)
 
         def finished(_: None) -> None:
             if not cancel.is_set():
                 then()
             self._end("The download was cancelled." if cancel.is_set() else "", "muted")
 
-        in_background(fetch, finished, lambda problem: self._end(problem, "bad"))
+        def failed(problem: str) -> None:
+            self._end(problem, "bad")
+            if not self.isVisible():
+                self._hub.engine.notify(problem)
+
+        in_background(fetch, finished, failed)
 
     def _show_progress(self, name: str, done: int, total: int) -> None:
         self._bar.setValue(100 * done // max(total, 1))

@@ -1,43 +1,75 @@
 """Linux's desktop notifications. Unlike Qt's, they work with no tray and can carry a button."""
 
 import html
+import queue
+import threading
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-from jeepney import DBusAddress, DBusErrorResponse, MatchRule, message_bus, new_method_call
-from jeepney.io.blocking import open_dbus_connection
+from jeepney import DBusAddress, DBusErrorResponse, HeaderFields, MatchRule, message_bus, new_method_call
+from jeepney.io.threading import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
 from yazses.core.errors import YazsesError
+from yazses.ui.background import on_ui_thread
+from yazses.ui.offers import Offer
 
 _NAME = "org.freedesktop.Notifications"
 _SERVER = DBusAddress("/org/freedesktop/Notifications", _NAME, _NAME)
+_CLICKS = MatchRule(type="signal", interface=_NAME, member="ActionInvoked")
+_ICON = "audio-input-microphone"
 _REPLY_TIMEOUT_S = 3
-_ANSWER_TIMEOUT_S = 600
+# KeyError: the session names no bus.
+_FAILURES = (OSError, KeyError, ValueError, RuntimeError, DBusErrorResponse, queue.Empty)
 
 
-def notify(message: str, button: str = "") -> bool:
-    """Show `message` as plain text. With a button, block until the person answers; True if they press it."""
-    answers = MatchRule(type="signal", interface=_NAME)
-    try:
-        with open_dbus_connection() as bus, bus.filter(answers, bufsize=16) as received:
+class Notifier:
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+        self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._offers: dict[str, tuple[int, Offer]] = {}  # the newest of each kind, with its notification
 
-            def call(method: str, signature: str | None = None, *body: object) -> Any:
-                request = new_method_call(_SERVER, method, signature, body)
-                return unwrap_msg(bus.send_and_get_reply(request, timeout=_REPLY_TIMEOUT_S))[0]
+    def show(self, message: str, offer: Offer | None) -> None:
+        """Show `message` as plain text. Blocks, and raises YazsesError where nothing can show it."""
+        try:
+            with self._turn:
+                if "body-markup" in self._call("GetCapabilities"):
+                    message = html.escape(message, quote=False)
+                buttons = ["accept", offer.label] if offer else []
+                body = ("YazSes", 0, _ICON, "YazSes", message, buttons, dict[str, Any](), -1)
+                number = self._call("Notify", "susssasa{sv}i", body)
+                if offer:
+                    self._offers[offer.label] = number, offer
+        except _FAILURES as error:
+            raise YazsesError("there is no notification server") from error
 
-            if "body-markup" in call("GetCapabilities"):
-                message = html.escape(message, quote=False)
-            bus.send_and_get_reply(message_bus.AddMatch(answers), timeout=_REPLY_TIMEOUT_S)
-            actions = ["accept", button] if button else []
-            icon = "audio-input-microphone"
-            ours = call("Notify", "susssasa{sv}i", "YazSes", 0, icon, "YazSes", message, actions, {}, -1)
-            with suppress(TimeoutError):
-                while button:
-                    number, answer = bus.recv_until_filtered(received, timeout=_ANSWER_TIMEOUT_S).body
-                    # Some servers send an activation token just before the action.
-                    if number == ours and (answer == "accept" or isinstance(answer, int)):
-                        return bool(answer == "accept")
-            return False
-    except (OSError, KeyError, ValueError, RuntimeError, DBusErrorResponse) as error:
-        raise YazsesError("there is no notification server") from error
+    def _call(self, method: str, signature: str | None = None, body: tuple[object, ...] = ()) -> Any:
+        serial = next(self._bus.outgoing_serial)
+        self._bus.send(new_method_call(_SERVER, method, signature, body), serial)
+        while True:  # replies to calls that were given up on may come first
+            reply = self._replies.get(timeout=_REPLY_TIMEOUT_S)
+            if reply.header.fields[HeaderFields.reply_serial] == serial:
+                return unwrap_msg(reply)[0]
+
+    @cached_property
+    def _bus(self) -> Any:
+        bus = open_dbus_connection()
+        bus.send(message_bus.AddMatch(_CLICKS))
+        threading.Thread(target=self._receive, args=(bus,), name="notifications", daemon=True).start()
+        return bus
+
+    def _receive(self, bus: Any) -> None:
+        with bus, suppress(OSError):  # the bus ends with the session
+            while True:
+                message = bus.receive()
+                if _CLICKS.matches(message):
+                    threading.Thread(target=self._accept, args=message.body, daemon=True).start()
+                elif HeaderFields.reply_serial in message.header.fields:
+                    self._replies.put(message)
+
+    def _accept(self, clicked: int, button: str) -> None:
+        with self._turn:  # `show` may still be noting the offer
+            for number, offer in self._offers.values():
+                if (clicked, button) == (number, "accept"):
+                    on_ui_thread(offer.accept)

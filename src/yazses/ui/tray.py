@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
@@ -16,7 +17,10 @@ from yazses.ui import icons, theme
 from yazses.ui.background import in_background
 from yazses.ui.hub import Hub
 from yazses.ui.offers import copy_last_text, offer_for
-from yazses.ui.words import one_line, state_name
+from yazses.ui.words import for_a_list, state_name
+
+if TYPE_CHECKING:
+    from yazses.ui.notifications import Notifier
 
 _RECENT = 5
 _ITEM_LENGTH = 50
@@ -30,7 +34,7 @@ def _add(menu: QMenu, text: str, action: Callable[[], object]) -> QAction:
 
 def _literal(text: str) -> str:
     """A menu would take "&" for the mark of a shortcut letter."""
-    return one_line(text, _ITEM_LENGTH).replace("&", "&&")
+    return for_a_list(text, _ITEM_LENGTH).replace("&", "&&")
 
 
 class Tray(QSystemTrayIcon):
@@ -140,12 +144,15 @@ class Tray(QSystemTrayIcon):
     def _notify(self, notice: Notice) -> None:
         message, offer = sentence(notice.message), offer_for(self._hub, notice)
         if sys.platform == "linux":
-            from yazses.ui.notifications import notify
-
+            notifier = self._notifier
             in_background(
-                lambda: notify(message, offer.label if offer else ""),
-                lambda accepted: accepted and offer and offer.accept(),
-                lambda _: self.showMessage("YazSes", message),
+                lambda: notifier.show(message, offer), None, lambda _: self.showMessage("YazSes", message)
             )
         else:
             self.showMessage("YazSes", message)
+
+    @cached_property
+    def _notifier(self) -> "Notifier":
+        from yazses.ui.notifications import Notifier
+
+        return Notifier()

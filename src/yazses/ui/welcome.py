@@ -38,7 +38,6 @@ class Welcome(QWidget):
     def __init__(self, hub: Hub) -> None:
         super().__init__()
         self._hub = hub
-        self.finished = False
         self.setWindowTitle("Welcome to YazSes")
         self._download = Download(hub)
         self._model = ModelPanel(hub, self._download)
@@ -116,7 +115,6 @@ class Welcome(QWidget):
             self._state.say(status.problem or state_name(status), "bad" if status.problem else "good")
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.finished = self._download.running or not self._model.missing
         if not self._model.missing:  # otherwise the download's end does this, or the next opening asks again
             self._hub.save({})
             self._hub.engine.allow_download()

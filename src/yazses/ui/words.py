@@ -14,10 +14,14 @@ _STATES = {
 }
 
 
+def lacks_model(status: Status) -> bool:
+    return status.state == "loading" and status.recognizer_pid is None
+
+
 def state_name(status: Status) -> str:
     if status.state == "loading" and status.download is not None:
         return f"Downloading the model: {status.download:.0%}"
-    if status.state == "loading" and status.recognizer_pid is None:
+    if lacks_model(status):
         return "Waiting for a model"
     return _STATES[status.state]
 
@@ -31,6 +35,12 @@ def is_right_to_left(text: str) -> bool:
     """By the majority of letters: a Persian sentence may well begin with a Latin name."""
     directions = [unicodedata.bidirectional(character) for character in text]
     return directions.count("R") + directions.count("AL") > directions.count("L")
+
+
+def for_a_list(text: str, limit: int = 300) -> str:
+    """One line, marked as right-to-left where it is: a list would put its full stop at the wrong end."""
+    line = one_line(text, limit)
+    return f"\N{RIGHT-TO-LEFT ISOLATE}{line}\N{POP DIRECTIONAL ISOLATE}" if is_right_to_left(line) else line
 
 
 def megabytes(size: float) -> str:

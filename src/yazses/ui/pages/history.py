@@ -11,7 +11,7 @@ from yazses.ui.dialogs import confirm
 from yazses.ui.hub import Hub
 from yazses.ui.pages.phrases import ReplacementDialog
 from yazses.ui.widgets import Button, Message, Page, label, named, row, text_box, tree
-from yazses.ui.words import one_line
+from yazses.ui.words import for_a_list, one_line
 
 _REFOCUS_MS = 500  # for the window underneath to get the focus back
 _CHANGES_SHOWN = 200
@@ -77,7 +77,9 @@ class HistoryPage(Page):
             self._list.clear()
             for entry in entries:
                 app = entry.dictated.app if entry.dictated.delivered else "not typed"
-                QTreeWidgetItem(self._list, [one_line(entry.dictated.text), one_line(app, 20), _when(entry)])
+                QTreeWidgetItem(
+                    self._list, [for_a_list(entry.dictated.text), one_line(app, 20), _when(entry)]
+                )
             if first := self._list.topLevelItem(0):
                 self._list.setCurrentItem(first)
         self._show_entry()

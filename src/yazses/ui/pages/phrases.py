@@ -51,7 +51,7 @@ REPLACEMENTS = Kind(
 )
 MACROS = Kind(
     "macros",
-    {"When I say": "sign off", "Type": "Best wishes,\\nSam", "Or press": "ctrl+a ctrl+c"},
+    {"When I say": "sign off", "Type": "Thanks,\\nand bye", "Or press": "ctrl+a ctrl+c"},
     lambda item: [item.spoken, _shown(item.text), " ".join(item.keys)],
     _macro,
 )

@@ -109,20 +109,25 @@ class SelfTestPage(Page):
         sentence, language = self._sentence.text(), self._language.currentData()
         options = derived.text_options(self._hub.settings, self._hub.phrases)
 
-        def show_steps(traced: tuple[pipeline.Text | pipeline.Command, list[pipeline.Step]]) -> None:
-            if sentence != self._sentence.text():
-                return
-            result, steps = traced
-            self._stages.clear()
-            for step in steps if sentence else ():
-                reasons = [edit.reason for edit in step.edits] + [
-                    f"refused: {edit.reason}" for edit in step.dropped
-                ]
-                why = ", ".join(dict.fromkeys(reasons)) or "no change"
-                QTreeWidgetItem(self._stages, [step.stage, step.text.replace("\n", "↵"), why])
-            if isinstance(result, pipeline.Command):
-                QTreeWidgetItem(
-                    self._stages, ["command", f"{result.action} {show(result.args) if result.args else ''}"]
-                )
+        def show_stages(rows: list[list[str]]) -> None:
+            if sentence == self._sentence.text():  # else a newer trace is on its way
+                self._stages.clear()
+                self._stages.addTopLevelItems([QTreeWidgetItem(cells) for cells in rows if sentence])
 
-        in_background(lambda: pipeline.trace(sentence, language, options), show_steps, self._verdict.fail)
+        in_background(
+            lambda: _stage_rows(*pipeline.trace(sentence, language, options)), show_stages, self._verdict.fail
+        )
+
+
+def _stage_rows(result: pipeline.Text | pipeline.Command, steps: list[pipeline.Step]) -> list[list[str]]:
+    """The result first, so that it is in sight however many stages there are."""
+    if isinstance(result, pipeline.Command):
+        rows = [["Result", f"{result.action} {show(result.args) if result.args else ''}", "a command"]]
+    else:
+        rows = [["Result", result.text, ""]]
+    for step in steps:
+        reasons = [edit.reason for edit in step.edits] + [f"refused: {edit.reason}" for edit in step.dropped]
+        rows.append(
+            [step.stage, step.text if step.edits else "", ", ".join(dict.fromkeys(reasons)) or "no change"]
+        )
+    return [[cell.replace("\n", "↵") for cell in cells] for cells in rows]

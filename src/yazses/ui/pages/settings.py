@@ -103,7 +103,7 @@ def microphone(hub: Hub) -> Page:
 
 def language_and_model(hub: Hub) -> Page:
     page = _page(hub, "Language and model")
-    own = OrderedList("My languages", "Add a language", lambda codes: hub.save({"stt.languages": codes}))
+    own = OrderedList("My languages", "Add a language", hub.choose_own_languages)
     follow_settings(
         hub, lambda: own.show_values(list(languages.resolve_all(hub.settings.stt.languages)), languages.NAMES)
     )
