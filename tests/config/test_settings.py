@@ -142,7 +142,7 @@ def test_a_failed_write_leaves_the_old_file(store_of, monkeypatch):
     [
         ("C.UTF-8", "", "en", "small.en", "simplified"),
         ("de_DE.UTF-8", "", "de", "small", "simplified"),
-        ("de_DE.UTF-8", 'stt.model = "base.en"', "en", "base.en", "simplified"),
+        ("de_DE.UTF-8", 'stt.model = "Base.EN "', "en", "base.en", "simplified"),
         ("zh_TW.UTF-8", "", "zh", "small", "traditional"),
         ("en_GB", 'stt.language = "zh-HK"', "zh", "small", "traditional"),
         ("en_GB", 'stt.languages = ["en", "fa"]', "auto", "small", "simplified"),

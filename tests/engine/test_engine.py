@@ -174,7 +174,7 @@ def test_a_hold_during_loading_survives_a_change_of_model(start):
     rig.say(speech("thank_you"))
     rig.finish()
     assert rig.window.text == f"{REPORT} Thank you."
-    assert (rig.engine.status.model, len(rig.published(Dictated))) == ("tiny.en", 1)
+    assert (rig.engine.status.model, len(rig.published(Dictated))) == ("base.en", 1)
 
 
 def test_the_language_of_an_app_and_of_the_last_dictation_reach_the_recognizer(start):

@@ -17,7 +17,7 @@ from yazses.speech.client import RecognizerProcess
 BLOCK = 1600
 
 
-def settings(toml="", model="tiny.en", language="en"):
+def settings(toml="", model="base.en", language="en"):
     base = f'stt = {{model = "{model}", language = "{language}"}}\nhotkey.hold_threshold_ms = 0\n'
     result, problems = reader.read(base + toml)
     assert not problems

@@ -2,6 +2,7 @@
 
 import locale
 import os
+import re
 import subprocess
 import sys
 from functools import cache
@@ -33,12 +34,12 @@ def _desktop_locale() -> str:
 def language(settings: Settings) -> str:
     """A Whisper code, or AUTO."""
     stt = settings.stt
-    if stt.language.casefold() != SYSTEM:
+    if stt.language.strip().casefold() != SYSTEM:
         return languages.resolve(stt.language)
     if own := languages.resolve_all(stt.languages):
         return own[0] if len(own) == 1 else AUTO
     # Whoever names an English-only model speaks English, whatever the locale.
-    return languages.ENGLISH if stt.model.endswith(".en") else languages.from_locale(system_locale())
+    return languages.ENGLISH if _model(settings).endswith(".en") else languages.from_locale(system_locale())
 
 
 def model_options(settings: Settings) -> ModelOptions:
@@ -46,9 +47,15 @@ def model_options(settings: Settings) -> ModelOptions:
     own = languages.resolve_all(stt.languages)  # counted even when one is pinned, so that switching is quick
     in_apps = [languages.resolve(rule.language) for rule in settings.apps if rule.language]
     model = languages.choose_model(
-        stt.model or AUTO, AUTO, (*languages.spoken(language(settings), own), *own, *in_apps)
+        _model(settings), AUTO, (*languages.spoken(language(settings), own), *own, *in_apps)
     )
     return ModelOptions(model, stt.device, stt.compute_type, stt.cpu_threads)
+
+
+def _model(settings: Settings) -> str:
+    """Letter case counts only in a path or a repository id."""
+    name = settings.stt.model.strip()
+    return name if re.search(r"[/\\]", name) else name.lower() or AUTO
 
 
 def hints(settings: Settings, phrases: Phrases) -> Hints:

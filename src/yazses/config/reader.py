@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -15,13 +16,17 @@ from yazses.core.keys import parse_hotkey
 
 SectionT = TypeVar("SectionT", bound=Struct)
 
-_STRAIGHT_QUOTES = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
-_BOOLEAN = re.compile(r"(?i)=[ \t]*(true|false)\b")
+# What editors do to a file, undone. The last is the most likely to touch a value.
+_REPAIRS: tuple[Callable[[str], str], ...] = (
+    lambda text: text.replace("\N{NO-BREAK SPACE}", " "),
+    lambda text: re.sub(r"(?i)= ?(true|false)\b", lambda found: found[0].lower(), text),
+    lambda text: text.translate(str.maketrans("“”„‘’", '"""\'\'')),
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 
 # What the types cannot say. Each raises SetupError.
 _CHECKS: dict[str, Callable[[Any], object]] = {
-    "stt.language": lambda name: name.casefold() == SYSTEM or languages.resolve(name),
+    "stt.language": lambda name: canonical(name) == SYSTEM or languages.resolve(name),
     "hotkey.key": parse_hotkey,
     "hotkey.command_key": lambda name: name and parse_hotkey(name),
     "stt.languages": languages.resolve_all,
@@ -30,11 +35,12 @@ _CHECKS: dict[str, Callable[[Any], object]] = {
 
 
 def as_toml(text: str) -> str:
-    """`text`, mended if it is not TOML and an editor may have curled its quotes or capitalised "true"."""
-    try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return _BOOLEAN.sub(lambda found: found[0].lower(), text.translate(_STRAIGHT_QUOTES))
+    """`text` with no more repairs than it takes to make it TOML."""
+    for repair in _REPAIRS:
+        with suppress(tomllib.TOMLDecodeError):
+            tomllib.loads(text)
+            break
+        text = repair(text)
     return text
 
 
