@@ -6,6 +6,7 @@ from msgspec import Struct
 
 SAMPLE_RATE = 16_000  # all audio between modules is mono 16-bit PCM at this rate
 AUTO = "auto"
+MIXED = "mul"  # ISO 639's code for several languages
 
 
 class ModelOptions(Struct, frozen=True):
@@ -33,6 +34,7 @@ class Segment(Struct, frozen=True):
     end: float
     text: str  # with the space, if any, that separates it from the segment before
     tokens: tuple[Token, ...]
+    language: str | None = None  # None when it is not known for this segment alone
 
 
 class Transcript(Struct, frozen=True):
@@ -42,3 +44,9 @@ class Transcript(Struct, frozen=True):
     language_hint: str  # the `Hints.language` that the recognizer used
     language: str  # the spoken language
     language_score: float  # the model's probability for `language`, 0 to 1
+
+    @property
+    def rules_language(self) -> str:
+        """Whose text rules apply. Mixed speech gets the neutral ones: English "um" is a German word."""
+        mixed = any(segment.language not in (None, self.language) for segment in self.segments)
+        return MIXED if mixed else self.language

@@ -8,15 +8,18 @@ class ModelInfo(NamedTuple):
     disk_mb: int
     multilingual: bool
     note: str
+    # One padding position in this many is encoded: the most that leaves the model's predictions as they
+    # are with the full window. Models that were not measured encode them all.
+    padding_stride: int = 1
 
 
 BUILT_IN = {
     "tiny.en": ModelInfo(151, 43, False, "For very slow machines"),
     "tiny": ModelInfo(151, 43, True, "For very slow machines; weak outside English"),
-    "base.en": ModelInfo(290, 79, False, "Quick on any machine"),
-    "base": ModelInfo(290, 79, True, "Quick on any machine; weak outside English"),
-    "small.en": ModelInfo(967, 251, False, "The best balance for English"),
-    "small": ModelInfo(967, 251, True, "The best balance for several languages"),
+    "base.en": ModelInfo(290, 79, False, "Quick on any machine", 16),
+    "base": ModelInfo(290, 79, True, "Quick on any machine; weak outside English", 16),
+    "small.en": ModelInfo(967, 251, False, "The best balance for English", 16),
+    "small": ModelInfo(967, 251, True, "The best balance for several languages", 16),
     "medium": ModelInfo(3056, 780, True, "More accurate; needs a fast machine"),
     "large-v3-turbo": ModelInfo(1618, 820, True, "The most accurate; best with a GPU"),
 }

@@ -10,6 +10,8 @@ _LOW_CONFIDENCE = -1.0  # mean log probability
 _REPEAT = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)  # over tokens, written as characters
 _LOOP_TOKENS = 24
 _ECHO_WORDS = 4
+# In place of stopping, Whisper may say its last words again: all of them, or at least three.
+_SAID_AGAIN = re.compile(r"^((?:\S+ )+?)\1+$| ((?:\S+ ){3,}?)\2$")
 
 
 def loops(found: Hypothesis) -> bool:
@@ -18,6 +20,10 @@ def loops(found: Hypothesis) -> bool:
 
 def is_poor(found: Hypothesis) -> bool:
     return loops(found) or found.mean_log_probability < _LOW_CONFIDENCE
+
+
+def ends_twice(text: str) -> bool:
+    return bool(_SAID_AGAIN.search(" ".join([*_words(text), ""])))
 
 
 def without_endless_loop(found: Hypothesis) -> Hypothesis:

@@ -3,7 +3,6 @@
 import json
 import multiprocessing
 import os
-from functools import cached_property
 
 import ctranslate2
 import numpy as np
@@ -14,8 +13,10 @@ from yazses.core.errors import SetupError
 from yazses.core.transcript import SAMPLE_RATE, ModelOptions
 from yazses.speech import store
 from yazses.speech.backend import FULL_WINDOW_FRAMES, Backend, Floats, Stop
+from yazses.speech.catalog import BUILT_IN
 from yazses.speech.ct2 import Ct2Backend
 from yazses.speech.errors import ModelDamagedError
+from yazses.speech.onnx.backend import OnnxBackend
 from yazses.speech.vocabulary import Vocabulary
 
 _MAX_THREADS = 8  # one short window gains nothing from more
@@ -39,9 +40,8 @@ class Model:
         except Exception as error:  # three native libraries, each with error types of its own
             raise self._explain(error) from error
 
-    @cached_property
     def thorough(self) -> Backend:
-        """The full window, as the model was trained. Seldom needed, so loaded on first use."""
+        """The full window, as the model was trained. Seldom needed, so its memory is not kept."""
         return self.quick if self.device == "cuda" else self._ct2(full=True)
 
     def mel(self, samples: Floats) -> Floats:
@@ -49,10 +49,11 @@ class Model:
         return mel
 
     def _quick_backend(self) -> Backend:
-        if self.device == "cpu" and store.built_in_name(self.name) and self._options.compute_type in _INT8:
-            from yazses.speech.onnx.backend import OnnxBackend
-
-            return OnnxBackend(self._folder, self.vocabulary, self._threads)
+        built_in = store.built_in_name(self.name)
+        if built_in and self.device == "cpu" and self._options.compute_type in _INT8:
+            return OnnxBackend(
+                self._folder, self.vocabulary, self._threads, BUILT_IN[built_in].padding_stride
+            )
         return self._ct2(full=self.device == "cuda")
 
     def _ct2(self, *, full: bool) -> Backend:

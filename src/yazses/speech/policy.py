@@ -21,7 +21,9 @@ _SPARE_TOKENS = 16
 _TOKENS_PER_S = {ENGLISH: 9}  # twice what quick speech needs
 _OTHER_TOKENS_PER_S = 30  # some scripts take several tokens to a letter
 _BRIEF = steps(0.6)
-_SPLITS = 3  # how deep a stretch is divided in search of skipped speech
+_FAINT = steps(1.5)  # less voice than this, and never a sure one, may be a sneeze or a door
+_FAINT_CONFIDENCE = -0.7  # the mean log probability that such a sound's words must reach
+_SPLITS = 2  # how deep a stretch is divided in search of skipped speech
 
 
 class Clip(NamedTuple):
@@ -53,7 +55,7 @@ def read(model: Model, clip: Clip, stop: Stop, *, careful: bool) -> Reading:
     reader = _Reader(model, clip, language, stop)
     whole = range(len(clip.speech))
     found = reader.search(window, whole, reader.earlier, clip.draft)
-    pieces = reader.checked(found, window, whole, _SPLITS) if careful else reader.pieces(found, whole)
+    pieces = reader.checked(found, window, whole) if careful else reader.pieces(found, whole)
     kept, later = words.split_at(pieces, clip.cut)
     stage_ends["decoder"] = time.perf_counter()
     return Reading(kept, words.text_of(later), language, scores[language], found.tried, stage_ends)
@@ -68,8 +70,7 @@ class _Reader:
         context = clip.context if language == clip.hints.previous_language else ""
         context_tokens = vocabulary.encode(context)[-_CONTEXT_TOKENS:]
         terms = vocabulary.encode(f" {clip.hints.prompt}") if clip.hints.prompt else []
-        self._terms = terms[: _PROMPT_TOKENS - len(context_tokens)]
-        self.earlier = self._terms + context_tokens
+        self.earlier = terms[: _PROMPT_TOKENS - len(context_tokens)] + context_tokens
 
     def search(
         self, window: Window, part: range, earlier: Sequence[int], draft: Sequence[Tokens] = ()
@@ -79,22 +80,22 @@ class _Reader:
         prompt = self._vocabulary.start(self._language, earlier, translate=self._clip.hints.translate)
         return window.search(prompt, cap, draft)
 
-    def checked(self, found: Hypothesis, window: Window, part: range, splits: int) -> Sequence[Piece]:
-        speech = self._clip.speech[part.start : part.stop]
-        brief = _voiced(speech) < _BRIEF
-        faint = brief and max(speech) < SURE_SPEECH
+    def checked(self, found: Hypothesis, window: Window, part: range) -> Sequence[Piece]:
+        speech = self._clip.speech
+        faint = max(speech) < SURE_SPEECH and _voiced(speech) < _FAINT
         if self.earlier:
             found = self._without_echo(found, window, part, suspect=faint)
-        if faint and guards.is_poor(found):
+        if faint and (guards.is_poor(found) or found.mean_log_probability < _FAINT_CONFIDENCE):
             return []
-        if guards.is_poor(found) and not brief:
-            redone = self.search(self._model.thorough.encode(self._mel(part), self._stop), part, ())
+        # A lone unusual word is always doubtful, and a second try does not change that.
+        if self._repeats(found) or (guards.is_poor(found) and _voiced(speech) >= _BRIEF):
+            redone = self.search(self._model.thorough().encode(self._mel(part), self._stop), part, ())
             found = max(
-                found, redone, key=lambda one: (one.ended, not guards.loops(one), one.mean_log_probability)
+                found, redone, key=lambda one: (one.ended, not self._repeats(one), one.mean_log_probability)
             )
         pieces = self.pieces(guards.without_endless_loop(found), part)
         # A translation does not follow the speech word by word, so its times show nothing.
-        return self._completed(pieces, part, splits) if splits and not self._clip.hints.translate else pieces
+        return pieces if self._clip.hints.translate else self._completed(pieces, part, _SPLITS)
 
     def pieces(self, found: Hypothesis, part: range) -> Sequence[Piece]:
         return [
@@ -105,6 +106,9 @@ class _Reader:
             )
             for text, span in self._vocabulary.pieces(found.tokens)
         ]
+
+    def _repeats(self, found: Hypothesis) -> bool:
+        return guards.loops(found) or guards.ends_twice(self._vocabulary.decode(found.tokens))
 
     def _without_echo(self, found: Hypothesis, window: Window, part: range, *, suspect: bool) -> Hypothesis:
         decode = self._vocabulary.decode
@@ -117,12 +121,14 @@ class _Reader:
     def _completed(self, pieces: Sequence[Piece], part: range, splits: int) -> Sequence[Piece]:
         """Where speech was skipped, both sides of it are read afresh, so nothing can be doubled."""
         cut = words.unread_speech(pieces, self._clip.speech, part.start, min(part.stop, self._clip.cut))
-        if cut is None or not part.start < cut < part.stop:
+        if not splits or cut is None or not part.start < cut < part.stop:
             return pieces
         again: list[Piece] = []
-        for side in (range(part.start, cut), range(cut, part.stop)):
-            window = self._model.quick.encode(self._mel(side), self._stop)
-            again += self.checked(self.search(window, side, self._terms), window, side, splits - 1)
+        sides = range(part.start, cut), range(cut, part.stop)
+        for side, before in zip(sides, words.split_at(pieces, cut), strict=True):
+            found = self.search(self._model.quick.encode(self._mel(side), self._stop), side, ())
+            trusted = not guards.is_poor(found) and not self._repeats(found)
+            again += self._completed(self.pieces(found, side), side, splits - 1) if trusted else before
         # One more word in mid-sentence is most often an "um", and not worth the broken sentence.
         needed = 1 if cut > words.spoken_steps(pieces)[-1] else 2
         gained = len(words.spoken_steps(again)) - len(words.spoken_steps(pieces))

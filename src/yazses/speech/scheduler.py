@@ -49,6 +49,10 @@ class Scheduler:
         running = self._running
         return time.perf_counter() - running.started_at if running else 0.0
 
+    @property
+    def idle(self) -> bool:
+        return not self._jobs and not self._running
+
     def handle(self, request: Request) -> None:
         with self._changed:
             self._apply(request)

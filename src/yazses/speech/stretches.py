@@ -13,8 +13,7 @@ def steps(seconds: float) -> int:
     return round(seconds / STEP_S)
 
 
-SPEECH, SURE_SPEECH = 0.5, 0.9  # Silero's probabilities
-_STILL_SPEECH = 0.35
+STILL_SPEECH, SPEECH, SURE_SPEECH = 0.35, 0.5, 0.9  # Silero's probabilities
 TAIL = 2  # quiet steps that end a stretch's audio; the last pass can start after them
 _LEAD = steps(1.0)  # kept before speech, because Silero can miss a weak first word
 _TRAIL = steps(1.0)  # for as long after speech, any clear sound may be a weak last word
@@ -60,7 +59,7 @@ class Cutter:
 
     def step(self, speech: float, level: float) -> None:
         self._recent.append((speech, level))
-        self._speaking = speech >= (_STILL_SPEECH if self._speaking else SPEECH)
+        self._speaking = speech >= (STILL_SPEECH if self._speaking else SPEECH)
         if self._speaking:
             self._speech_level = max(level, 0.99 * self._speech_level)
             self._note_speech()
@@ -80,8 +79,9 @@ class Cutter:
 
     def finish(self) -> None:
         if self.open:
-            self.closed.append(self.open)
-            self._taken, self.open, self._cut = self.open.end, None, None
+            self._taken = min(self.open.end, self.now)
+            self.closed.append(self.open._replace(end=self._taken))
+            self.open = self._cut = None
 
     def _note_speech(self) -> None:
         length, pause = self._speech_end - self._speech_start, self.now - self._speech_end

@@ -150,7 +150,7 @@ class Take:
             return
         text, language = words.text_of(pieces), reading.language
         self._text += text
-        self._segments += words.segments(pieces, ran.clip.speech[: ran.clip.cut], ran.stretch.start)
+        self._segments += words.segments(pieces, ran.clip.speech[: ran.clip.cut], ran.stretch.start, language)
         self._letters[language] += len(text)
         self._scores[language] = max(reading.language_score, self._scores.get(language, 0.0))
         self._hints = replace(self._hints, previous_language=language)

@@ -1,33 +1,46 @@
 """Silero's opinion of a stream of audio, one step at a time."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from faster_whisper.vad import get_vad_model
 
 from yazses.speech.backend import Floats
-from yazses.speech.stretches import STEP_SAMPLES
+from yazses.speech.stretches import STEP_SAMPLES, STILL_SPEECH
 
 _CONTEXT_SAMPLES = 64  # Silero reads each step together with the end of the one before
+# Silero adapts to a voice, and then misses a much quieter one. So it forgets after this many quiet steps.
+_FORGET_AFTER = 16
+_FRESH = np.zeros((1, 1, 128), np.float32)
 
 
 class VoiceDetector:
-    """faster-whisper's wrapper forgets the model's state between calls, so this drives its session."""
+    """faster-whisper's wrapper keeps no state between calls, so this drives its session."""
 
     def __init__(self) -> None:
         self._session = get_vad_model().session
         self._pending = np.zeros(_CONTEXT_SAMPLES, np.float32)
-        self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
+        self._hidden = self._cell = _FRESH
+        self._quiet = 0
 
-    def hear(self, samples: Floats) -> Iterator[tuple[float, float]]:
+    def hear(self, samples: Floats) -> list[tuple[float, float]]:
         """The probability of speech and the RMS level of each step that `samples` completes."""
         self._pending = np.concatenate([self._pending, samples])
-        width = _CONTEXT_SAMPLES + STEP_SAMPLES
-        if len(self._pending) < width:
-            return iter(())
-        steps = np.lib.stride_tricks.sliding_window_view(self._pending, width)[::STEP_SAMPLES].copy()
-        self._pending = self._pending[len(steps) * STEP_SAMPLES :]
-        speech, self._hidden, self._cell = self._session.run(
-            None, {"input": steps, "h": self._hidden, "c": self._cell}
+        heard: list[tuple[float, float]] = []
+        while count := min(
+            (len(self._pending) - _CONTEXT_SAMPLES) // STEP_SAMPLES, _FORGET_AFTER - self._quiet
+        ):
+            heard += self._run(count)
+        return heard
+
+    def _run(self, count: int) -> list[tuple[float, float]]:
+        starts = range(0, count * STEP_SAMPLES, STEP_SAMPLES)
+        rows = np.stack([self._pending[start : start + _CONTEXT_SAMPLES + STEP_SAMPLES] for start in starts])
+        self._pending = self._pending[count * STEP_SAMPLES :]
+        output, self._hidden, self._cell = self._session.run(
+            None, {"input": rows, "h": self._hidden, "c": self._cell}
         )
-        return zip(speech.ravel().tolist(), steps[:, _CONTEXT_SAMPLES:].std(axis=1).tolist(), strict=True)
+        speech = output.ravel().tolist()
+        for probability in speech:
+            self._quiet = self._quiet + 1 if probability < STILL_SPEECH else 0
+        if self._quiet == _FORGET_AFTER:
+            self._hidden, self._cell, self._quiet = _FRESH, _FRESH, 0
+        return list(zip(speech, rows[:, _CONTEXT_SAMPLES:].std(axis=1).tolist(), strict=True))

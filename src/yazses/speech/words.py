@@ -66,20 +66,26 @@ def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], start: int, 
     return None
 
 
-def segments(pieces: Sequence[Piece], speech: Sequence[float], offset: int) -> Iterator[Segment]:
+def segments(
+    pieces: Sequence[Piece], speech: Sequence[float], offset: int, language: str
+) -> Iterator[Segment]:
     """A segment for each sentence, from its first word to where the voice stops after its last."""
     sentences: list[list[Piece]] = []
     for piece in pieces:
         if not sentences or _starts_sentence(piece, sentences[-1]):
             sentences.append([])
         sentences[-1].append(piece)
-    starts = [max(0, (spoken_steps(sentence) or [sentence[0].step])[0] - _ONSET) for sentence in sentences]
+    onsets = [max(0, (spoken_steps(sentence) or [sentence[0].step])[0] - _ONSET) for sentence in sentences]
+    starts = [
+        next((step for step in range(onset, len(speech))[:_LONGEST_SOUND] if speech[step] >= SPEECH), onset)
+        for onset in onsets
+    ]
     for sentence, (start, limit) in zip(sentences, pairwise([*starts, len(speech)]), strict=True):
         end = max((start, *spoken_steps(sentence))) + 1
         reach = range(end, min(limit, end + _LONGEST_SOUND))
         end = max((end, *(step + 1 for step in reach if speech[step] >= SPEECH)))
         tokens = tuple(Token(piece.text, piece.confidence) for piece in sentence)
-        yield Segment(_seconds(offset + start), _seconds(offset + end), text_of(sentence), tokens)
+        yield Segment(_seconds(offset + start), _seconds(offset + end), text_of(sentence), tokens, language)
 
 
 def _starts_sentence(piece: Piece, before: Sequence[Piece]) -> bool:

@@ -1,11 +1,14 @@
 """The recognizer's own process. It ends when the app does, and any fault in it ends it too."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
 
 from yazses.core.errors import YazsesError
@@ -63,10 +66,19 @@ class _Worker:
         while not self._scheduler or self._scheduler.pass_seconds < _STUCK_PASS_S:
             self._emit(HEARTBEAT)
             time.sleep(HEARTBEAT_S)
+            if self._scheduler and self._scheduler.idle:
+                _return_freed_memory()
 
     def _emit(self, message: object) -> None:
         with self._sending:
             self._events.send(message)
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep what loading and the full-window redo used: hundreds of megabytes."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # other C libraries lack the call, and the habit
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _start(essential: Callable[[], None]) -> None:

@@ -5,6 +5,7 @@ import numpy as np
 from yazses.speech.backend import POSITION_S, Floats
 
 _SHARED = 0.7
+_IDLE_POSITIONS = 2  # attention rests on the very first ones when it has nowhere else to go
 
 
 def token_times(scores: Floats, heard: int) -> tuple[float, ...]:
@@ -13,6 +14,7 @@ def token_times(scores: Floats, heard: int) -> tuple[float, ...]:
     weights = np.exp(scores - scores.max(axis=2, keepdims=True))
     best = (weights / weights.sum(axis=2, keepdims=True)).mean(axis=0)[:, :heard]
     best -= _SHARED * best.mean(axis=0)  # a position that every token looks at says little about any
+    best[:, :_IDLE_POSITIONS] = 0
     for token in range(1, len(best)):
         best[token] += np.maximum.accumulate(best[token - 1])
     positions = [best.shape[1] - 1]

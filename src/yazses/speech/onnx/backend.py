@@ -1,7 +1,9 @@
 """Runs the two graphs: a short encoder window that acts like the full one, and a decoder over a tree."""
 
 import json
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +12,26 @@ import onnxruntime
 
 from yazses.speech.backend import FULL_WINDOW_FRAMES, Floats, Hypothesis, Stop, Tokens
 from yazses.speech.onnx.alignment import token_times
-from yazses.speech.onnx.graphs import HEAD_SIZE, decoder_graph, encoder_graph
 from yazses.speech.onnx.search import BEAMS, MARGIN, Choices, beam_search
-from yazses.speech.onnx.weights import Weights
+from yazses.speech.onnx.weights import HEAD_SIZE, Weights
 from yazses.speech.vocabulary import Vocabulary
 
 _POSITIONS = FULL_WINDOW_FRAMES // 2
 _EXACT_PADDING = 8  # positions after the audio that are kept one by one
-_PADDING_STRIDE = 16
 _HIDDEN = -1e9
+GRAPH_REVISION = 1  # raise it with any change to `graphs`, or saved graphs will be used in their place
 
 
 class OnnxBackend:
-    def __init__(self, folder: Path, vocabulary: Vocabulary, threads: int) -> None:
+    def __init__(self, folder: Path, vocabulary: Vocabulary, threads: int, padding_stride: int) -> None:
+        self._stride = padding_stride
         weights = Weights(folder)
         self.vocabulary = vocabulary
         self.timing_heads: list[list[int]] = json.loads((folder / "config.json").read_bytes())[
             "alignment_heads"
         ]
-        self._encoder = _session(encoder_graph(weights), folder, threads)
-        self.decoder = _session(decoder_graph(weights), folder, threads)
+        self._encoder = _session(_graph("encoder", weights), folder, threads)
+        self.decoder = _session(_graph("decoder", weights), folder, threads)
         self._audio_positions = weights.read("encoder/position_encodings/encodings")
         self._text_positions = weights.read("decoder/position_encodings/encodings")
         self._embeddings = weights.mapped("decoder/embeddings/weight")
@@ -37,10 +39,10 @@ class OnnxBackend:
 
     def encode(self, mel: Floats, stop: Stop) -> "_Window":
         """Whisper expects 30 s, and errs or loops when the padding is cut off. But padding is all alike,
-        so every 16th position of it, given 16 times the weight in attention, does nearly as well."""
+        so every nth position of it, given n times the weight in attention, does nearly as well."""
         frames = mel.shape[1]
         exact = min(_POSITIONS, frames // 2 + _EXACT_PADDING)
-        sampled = np.arange(_POSITIONS - 1 - _PADDING_STRIDE // 2, exact - 1, -_PADDING_STRIDE)
+        sampled = np.arange(_POSITIONS - 1 - self._stride // 2, exact - 1, -self._stride)
         positions = np.concatenate([np.arange(exact), sampled])
         weight = np.zeros(len(positions), np.float32)
         if len(sampled):
@@ -139,6 +141,22 @@ def _run(session: Any, feed: dict[str, Any], stop: Stop) -> list[Floats]:
     with stop.interrupting(lambda: setattr(options, "terminate", True)):
         outputs: list[Floats] = session.run(None, feed, options)
     return outputs
+
+
+def _graph(part: str, weights: Weights) -> bytes:
+    """Saved beside the model, because importing `onnx` to build it takes half a second."""
+    saved = weights.file.with_name(f"{part}-{GRAPH_REVISION}.onnx")
+    with suppress(FileNotFoundError):
+        return saved.read_bytes()
+
+    from yazses.speech.onnx.graphs import decoder_graph, encoder_graph
+
+    graph = {"encoder": encoder_graph, "decoder": decoder_graph}[part](weights)
+    partial = saved.with_suffix(f".{os.getpid()}")
+    with suppress(OSError):  # on a full or read-only disk it is built again next time
+        partial.write_bytes(graph)
+        partial.replace(saved)
+    return graph
 
 
 def _session(graph: bytes, folder: Path, threads: int) -> Any:

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 
-from yazses.speech.onnx.weights import Weights
+from yazses.speech.onnx.weights import HEAD_SIZE, Weights
 
-HEAD_SIZE = 64  # in every size of Whisper
 _MICROSOFT = "com.microsoft"
 
 

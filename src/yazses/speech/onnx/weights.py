@@ -7,6 +7,7 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+HEAD_SIZE = 64  # in every size of Whisper
 _FORMAT_VERSION = 6
 _DTYPES = ("float32", "int8", "int16", "int32", "float16")
 
