@@ -43,6 +43,6 @@ jobs:
         run: python -c "from yazses import desktop; desktop.open_typist().close(); print(desktop.describe('f9'))"
       - name: Transcribe
         run: yazses transcribe --model tiny.en audio/report.flac | grep -i "send the report"
-      - name: Hotkey, clipboard and start at login
+      - name: Hotkey, typing, clipboard and start at login
         if: runner.os == 'Windows'
-        run: pytest --confcutdir tests/windows tests/windows
+        run: pytest tests/windows tests/desktop/test_typing.py

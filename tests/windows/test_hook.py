@@ -68,7 +68,7 @@ def test_a_hotkey_is_kept_from_the_window_and_still_counts_as_down(hotkeys, box)
         tap("f7")
         assert hotkeys.is_down("dictate")
     assert events == [PRESS, ("other", True), ("other", False), RELEASE]
-    assert wait_until(box.keys, "a key") == [CODES["f7"]]
+    assert wait_until(box.presses, "a key") == [CODES["f7"]]
 
 
 def test_our_own_keys_are_not_heard(hotkeys, box, typist):
@@ -91,8 +91,8 @@ def test_alt_gr_is_neither_ctrl_nor_alt(hotkeys, chord, starts):
 
 def test_alt_as_the_hotkey_is_never_released_alone_which_would_open_the_menu(hotkeys, box):
     listen(hotkeys, "left_alt")
-    tap("left_alt")
-    wait_until(lambda: f"alt+{UNASSIGNED}" in box.keys(), "a key while Alt is down", 30)
+    # Repeated, because under Wine a window that has only just opened can miss the first tap.
+    wait_until(lambda: tap("left_alt") or f"alt+{UNASSIGNED}" in box.presses(), "a key while Alt is down")
 
 
 def test_a_side_button_can_be_the_hotkey(hotkeys):
@@ -113,7 +113,7 @@ def test_a_chord_is_captured_by_name(hotkeys):
 
 def test_the_hook_comes_back_after_windows_removes_it(hotkeys):
     events = listen(hotkeys, "f9")
-    assert all([user32.UnhookWindowsHookEx(hook) for hook in hotkeys._hooks])
+    assert all(map(user32.UnhookWindowsHookEx, hotkeys._hooks))
     wait_until(lambda: tap("f9") or events, "the hook to return")
     wait_until(lambda: tap("f9") or events[-2:] == [PRESS, RELEASE], "a whole press")
 
@@ -123,3 +123,13 @@ def test_locking_the_screen_ends_the_hold(hotkeys):
     with hold("right_ctrl"):
         user32.NotifyWinEvent(EVENT_SYSTEM_DESKTOPSWITCH, user32.GetDesktopWindow(), 0, 0)
         wait_until(lambda: events == [PRESS, RELEASE], "the release")
+
+
+def test_caps_lock_does_not_change_the_text(box, typist):
+    tap("caps_lock")
+    try:
+        tap("a")
+        typist.type_text("Lazy é", typist.focus())
+        box.expect("ALazy é")
+    finally:
+        tap("caps_lock")

@@ -53,7 +53,7 @@ class Box:
         user32.SetForegroundWindow(ctypes.c_void_p(self.window))
         return user32.GetForegroundWindow() == self.window
 
-    def keys(self):
+    def presses(self):
         return self.pressed
 
     def enters(self):
