@@ -95,9 +95,8 @@ def export_list(path: Path, phrases: Phrases) -> None:
     table = io.StringIO()
     writer = csv.writer(table, delimiter="," if path.suffix.lower() == ".csv" else "\t", lineterminator="\n")
     writer.writerow(["spoken", "written"])
-    writer.writerows(
-        [part.strip() for part in _ARROW.split(_format_line(entry), 1)] for entry in _entries(phrases)
-    )
+    # A replacement by nothing keeps its arrow, since an empty second cell makes a term.
+    writer.writerows(_format_line(entry).rstrip(" ").split(" => ", 1) for entry in _entries(phrases))
     files.write_text(
         path, "\ufeff" + table.getvalue()
     )  # without the mark, Excel takes UTF-8 for a legacy code
@@ -136,20 +135,17 @@ def _is_entry(line: str) -> bool:
 
 
 def _parse_line(line: str) -> Entry:
-    spoken, *rest = (part.strip() for part in _ARROW.split(line, 1))
-    return _entry(spoken, rest[0] if rest else None)
-
-
-def _entry(spoken: str, written: str | None) -> Entry:
-    spoken = " ".join(spoken.removeprefix("\\").split())
+    spoken, *rest = _ARROW.split(line, maxsplit=1)
+    spoken = " ".join(spoken.strip().removeprefix("\\").split())
     if len(spoken) > MAX_PHRASE_CHARACTERS:
         raise SetupError(
             f"a term or phrase has at most {MAX_PHRASE_CHARACTERS} characters; put one on each line"
         )
     if not phrase_key(spoken):
         raise SetupError("there are no words to listen for; write a term, or: spoken phrase => written text")
-    if written is None:
+    if not rest:
         return spoken
+    written = rest[0].strip()
     if not (macro := _MACRO.fullmatch(written)):
         return Replacement(spoken, _unescaped(written))
     if not macro[2]:
@@ -200,7 +196,7 @@ def _table_entries(path: Path, text: str) -> list[Entry]:
             elif len(cells) > 2:
                 raise SetupError("it has more than two columns; keep the spoken phrase and the written text")
             else:
-                entries.append(_entry(cells[0], cells[1] if len(cells) > 1 else None))
+                entries.append(_parse_line(" => ".join(cells)))
     except (SetupError, csv.Error) as error:
         raise SetupError(f"{path}, line {reader.line_num}: {error}") from None
     return entries

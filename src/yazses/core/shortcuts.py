@@ -107,7 +107,7 @@ def _recipes(platform: str, terminal: bool, app: str) -> dict[str, str]:
 def steps(
     action: str, args: Mapping[str, str], platform: str, terminal: bool, app: str = ""
 ) -> list[Keys | Typed]:
-    """`platform` is as in `sys.platform`. Raises YazsesError where the window has no safe keys for `action`."""
+    """`platform` is as in `sys.platform`. Raises YazsesError where the window has no safe keys."""
     if action == "macro":
         return [Keys(tuple(args["keys"].split()))]
     recipe = _recipes(platform, terminal, app).get(action)

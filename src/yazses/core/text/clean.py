@@ -1,34 +1,33 @@
 """Removes what the recognizer adds of its own: notes on sounds, and punctuation before the first word."""
 
+from functools import cache
+
 import regex
 
 from yazses.core.text.edits import Edit
+from yazses.core.text.lexicon import FOLDER
 from yazses.core.text.stages import Guard, Run, Stage
 
-# Whisper writes these in English, or in the language of the subtitles that it learnt from.
-_SOUNDS = (
-    "blank.audio|no.(?:audio|speech|sound)|silence|pause|music|noises?|static|inaudible|unintelligible|indistinct"
-    "|crosstalk|applause|laugh(?:s|ter|ing)|chuckl(?:es|ing)|cough(?:s|ing)|sigh(?:s|ing)?|clears.throat"
-    "|breathing|sniffs|beep(?:s|ing)?|click(?:s|ing)|typing|blowing|footsteps|chirping|barking|ringing|sound"
-    "|foreign.language|musik|applaus|lachen|stille|musique|applaudissements|rires|música|aplausos|risas|risos"
-    "|silencio|silêncio|موسیقی|音乐|音樂|音楽|掌声|掌聲|拍手|笑声|笑"
-)
-_NOTE = rf"\ ?(?:\p{{L}}{{1,15}}\ ){{0,3}}(?:{_SOUNDS})(?:\ (?:playing|plays|continues|fades))?\ ?"
-_MARKER = regex.compile(
-    rf"""(?<![\p{{Latin}}\d_\])])\[{_NOTE}\](?![\p{{Latin}}\d(])
-    | (?<=^\s{{0,9}}|[.!?。\])*]\s|。)(?:\({_NOTE}\)|\*{_NOTE}\*|（{_NOTE}）)  # within a sentence it is an aside
-    | <\|[\w.]{{1,20}}\|> | [♪♫]++""",
-    regex.VERBOSE | regex.IGNORECASE,
-)
 # Not ".5", ". 5", ".env", "../up", "-3", "!important" or ":)".
 _STRAY = regex.compile(
     r"(?:\s|[,،，、。…؛；！？؟]|\.{3,}+(?!/)|(?!\. (?:[\d/~]|\.\.?/))[.;:!?]++(?![^\s,])|[-–—] (?=\p{Lu}))++"
 )
 
 
+@cache
+def _marker() -> regex.Pattern[str]:
+    # One list for all languages: Whisper writes its notes in that of the subtitles that it learnt from.
+    sounds = "|".join(map(str.strip, (FOLDER / "sounds.txt").read_text(encoding="utf-8").split(",")))
+    note = rf" ?(?:\p{{L}}{{1,15}} ){{0,3}}(?:{sounds})(?: (?:playing|plays|continues|fades))? ?"
+    square = rf"(?<![\p{{Latin}}\d_)])\[{note}\](?![\p{{Latin}}\d(])"  # not an index or a link
+    # Within a sentence, round brackets hold an aside of the speaker's.
+    others = rf"(?<=^\s{{0,9}}|[.!?\])*]\s|。)(?:\({note}\)|\*{note}\*|（{note}）)"
+    return regex.compile(rf"{square}|{others}|<\|[\w.]{{1,20}}\|>|[♪♫]++", regex.IGNORECASE)
+
+
 def _marker_edits(text: str) -> list[Edit]:
     edits: list[Edit] = []
-    for marker in _MARKER.finditer(text):
+    for marker in _marker().finditer(text) if any(sign in text for sign in "[(*（<♪♫") else ():
         start, end = marker.span()
         if text[start - 1 : start] == " " and not text[end : end + 1].isalnum():
             start -= 1

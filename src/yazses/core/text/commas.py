@@ -18,6 +18,8 @@ def belongs(draft: Draft, first: int, end: int) -> bool:
         return True
     if lexicon.is_number(previous) and lexicon.is_number(following):
         return True  # or two numbers would read as one
+    if following in lexicon.interjections and draft.pauses[end + 1] is Pause.COMMA:
+        return True
     starts_clause = bool(draft.match(end, lexicon.subjects))
     if _awaits_more(draft, first):
         return (
@@ -77,6 +79,13 @@ def _is_in_list(draft: Draft, clause: int, first: int, end: int) -> bool:
     if following in lexicon.prepositions or following in lexicon.auxiliaries or following in lexicon.verbs:
         return False
     item_end = draft.clause_end(end)
+    ends_in_value = lexicon.kind(draft.keys[first - 1]) in ("number", "unit") and not lexicon.kind(following)
+    if (
+        ends_in_value
+        and following not in lexicon.function_words
+        and any(map(lexicon.is_number, draft.keys[end:item_end]))
+    ):
+        return True  # pulse 80, um, temperature 37
     if first - clause <= _LIST_ITEM_WORDS and draft.pauses[clause] is Pause.COMMA:
         earlier = draft.key(clause - 1)
         if earlier not in lexicon.interjections and draft.key(clause) not in lexicon.function_words:

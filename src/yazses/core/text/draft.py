@@ -1,7 +1,6 @@
 """A text as words and the gaps between them, on which a stage notes its changes."""
 
 import re
-from collections.abc import Container
 from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate, groupby
@@ -120,7 +119,7 @@ class Draft:
             (i - j for j in range(max(i - phrases.longest, 0), i) if self._is_phrase(j, i, phrases)), 0
         )
 
-    def _is_phrase(self, first: int, end: int, phrases: Container[str], across_commas: bool = False) -> bool:
+    def _is_phrase(self, first: int, end: int, phrases: WordList, across_commas: bool = False) -> bool:
         return " ".join(self.keys[first:end]) in phrases and all(
             pause is Pause.NONE or (across_commas and pause is Pause.COMMA)
             for pause in self.pauses[first + 1 : end]
@@ -129,6 +128,10 @@ class Draft:
     def space_at(self, left: int, right: int) -> str:
         """What separates two words that a change makes neighbours."""
         return "" if tokens.is_cjk(self.key(left)) or tokens.is_cjk(self.key(right)) else " "
+
+    def is_changed(self, first: int, end: int) -> bool:
+        """Whether a change is noted for any of the words `first` to `end`, or for a gap that touches them."""
+        return any(slot in self._changes for slot in range(2 * first, 2 * end + 1))
 
     def set_word(self, i: int, word: str, reason: str) -> None:
         self._changes[2 * i + 1] = word, reason

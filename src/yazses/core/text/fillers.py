@@ -1,11 +1,12 @@
 """Removes fillers, and mends the commas and capitals around them."""
 
 from yazses.core.text import commas
-from yazses.core.text.draft import COMMAS, Draft, Pause
+from yazses.core.text.draft import COMMAS, STOPS, Draft, Pause
 from yazses.core.text.lexicon import WordList
-from yazses.core.text.tokens import squeezed
+from yazses.core.text.tokens import is_cjk, squeezed
 
 _REASON = "filler"
+_DASHES = ("—", "–", "-", "--")
 
 
 def remove_fillers(draft: Draft, chosen: WordList | None = None) -> None:
@@ -31,32 +32,56 @@ def _filler_length(draft: Draft, i: int, chosen: WordList | None, follows_filler
     set_off, inner = draft.match(i, lexicon.set_off_fillers), draft.match(i, lexicon.inner_fillers)
     own = max(sound, set_off, inner, draft.match(i, lexicon.loose_fillers))
     length = own if chosen is None else draft.match(i, chosen)
-    if not length or _is_meant(draft, i, i + length):
-        return 0
     end = i + length
+    if not length or _is_meant(draft, i, end):
+        return 0
     if length != own:
         return length
     if length == sound:
-        return 0 if _is_unit(draft, i) else length
-    if draft.pauses[end] is not Pause.COMMA or (draft.pauses[i] is Pause.NONE and not follows_filler):
-        return 0
-    if length == set_off:
-        # In "I know, you know, and he knows" it is one item of a list.
-        return 0 if length > 1 and draft.key(end) in lexicon.conjunctions else length
-    if length == inner:
-        return length if draft.pauses[i] is Pause.COMMA and draft.key(i - 1) not in lexicon.mentions else 0
-    return length if _is_empty_of_meaning(draft, i, end) else 0
+        is_filler = not _is_unit(draft, i)
+    elif follows_filler and length == set_off:
+        is_filler = draft.pauses[end] is Pause.COMMA or (length == 1 and draft.pauses[end] is Pause.STOP)
+    elif draft.pauses[end] is not Pause.COMMA or draft.pauses[i] is Pause.NONE:
+        is_filler = False
+    elif length == set_off:
+        is_filler = not _may_be_in_earnest(draft, i, end)
+    elif length == inner:
+        is_filler = draft.pauses[i] is Pause.COMMA and draft.key(i - 1) not in lexicon.mentions
+    else:
+        is_filler = _is_empty_of_meaning(draft, i, end)
+    return length if is_filler else 0
+
+
+def _may_be_in_earnest(draft: Draft, first: int, end: int) -> bool:
+    """As are an opening "You know,", the one in "I know, you know, and he knows", and "嗯" before a yes."""
+    if is_cjk(draft.keys[first]):
+        return bool(draft.match(end, draft.lexicon.interjections))
+    return end - first > 1 and (draft.starts_sentence(first) or draft.key(end) in draft.lexicon.conjunctions)
 
 
 def _is_meant(draft: Draft, first: int, end: int) -> bool:
     """An acronym, a name, a word in quotes, one that is spoken about, or the end of "uh uh"."""
-    word = draft.words[first]
-    if (len(word) > 1 and word[1:] != word[1:].lower()) or draft.ends_with(end, draft.lexicon.not_fillers):
+    lexicon, word = draft.lexicon, draft.words[first]
+    previous, following = draft.before(first), draft.after(end)
+    if word[1:] != word[1:].lower() or draft.ends_with(end, lexicon.not_fillers):
         return True
     if draft.pauses[end] is Pause.OTHER and draft.pauses[first] in (Pause.OTHER, Pause.NONE):
         return True
-    previous = draft.before(first)
-    return previous in draft.lexicon.mentions or (bool(previous) and draft.is_name(first))
+    # In "measured in um." and "every um and uh" it stands where a noun must.
+    needs_noun = previous in lexicon.articles or previous in lexicon.prepositions
+    needs_noun = needs_noun or (
+        previous in lexicon.conjunctions and draft.key(first - 2) in lexicon.filler_sounds
+    )
+    gets_none = (
+        draft.pauses[end] is Pause.STOP
+        or following in lexicon.conjunctions
+        or following in lexicon.auxiliaries
+    )
+    return (
+        (needs_noun and gets_none)
+        or previous in lexicon.mentions
+        or (bool(previous) and draft.is_name(first))
+    )
 
 
 def _is_unit(draft: Draft, i: int) -> bool:
@@ -68,7 +93,8 @@ def _is_empty_of_meaning(draft: Draft, first: int, end: int) -> bool:
     """Whether "like" or "I mean" neither estimates, gives an example, quotes nor corrects."""
     lexicon, previous, following = draft.lexicon, draft.key(first - 1), draft.key(end)
     if first == 0:
-        return following in lexicon.subjects or following in lexicon.question_words
+        # An opening "I mean" may be correcting the dictation before this one.
+        return end == 1 and (following in lexicon.subjects or following in lexicon.question_words)
     if draft.pauses[first] is not Pause.COMMA:
         return False
     if any(lexicon.kind(word) in ("number", "unit", "day", "month") for word in draft.keys[end : end + 3]):
@@ -86,30 +112,31 @@ def _is_empty_of_meaning(draft: Draft, first: int, end: int) -> bool:
 
 def _remove(draft: Draft, first: int, end: int) -> None:
     left, right = draft.gaps[first], draft.gaps[end]
-    before, after = draft.pauses[first], draft.pauses[end]
     dot = draft.abbreviation_dot(first)
-    if draft.starts_sentence(first) or before is Pause.OTHER:
-        gap = left
-        if after is Pause.OTHER or "\n" in right or end == len(draft):
-            gap = left.rstrip(" ¿¡") + right.lstrip(
-                COMMAS + ".!?…。 " if draft.starts_sentence(first) else COMMAS
-            )
-        elif first == 0 or before is Pause.STOP:
-            gap = left.rstrip("¿¡") + right[-1] if right[-1:] in ("¿", "¡") else left
+    if draft.starts_sentence(first) or draft.pauses[first] is Pause.OTHER:
+        gap = _gap_after_opening_filler(draft, first, end)
         if draft.words[first][0].isupper():
             draft.capitalise(end, _REASON)
-    elif after in (Pause.STOP, Pause.OTHER):
-        gap = (
-            dot + right.removeprefix(dot).removeprefix(",")
-            if end == len(draft)
-            else dot + right.removeprefix(dot)
-        )
+    elif draft.pauses[end] in (Pause.STOP, Pause.OTHER):
+        gap = dot + right.removeprefix(dot).removeprefix("," if end == len(draft) else "")
     else:
-        paused = [gap for gap, pause in ((left, before), (right, after)) if pause is Pause.COMMA]
-        if paused and commas.belongs(draft, first, end):
-            gap = next((gap for gap in paused if set(gap) & set(COMMAS)), paused[0])
+        pauses = [draft.gaps[i] for i in (first, end) if draft.pauses[i] is Pause.COMMA]
+        if pauses and commas.belongs(draft, first, end):
+            gap = next((pause for pause in pauses if set(pause) & set(COMMAS)), pauses[0])
+        elif left.strip() in _DASHES and right.strip() not in _DASHES:
+            gap = left  # a dash with no partner is the sentence's own
         else:
             gap = dot + draft.space_at(first - 1, end)
         if "..." in right or "…" in right:
             draft.lower(end, _REASON)
     draft.cut(first, end, gap, _REASON)
+
+
+def _gap_after_opening_filler(draft: Draft, first: int, end: int) -> str:
+    left, right = draft.gaps[first], draft.gaps[end]
+    own_marks = COMMAS + (STOPS + ":;… " if draft.starts_sentence(first) else "")
+    if end == len(draft) or "\n" in right:
+        return left.rstrip(" ¿¡") + right.lstrip(own_marks)
+    if draft.pauses[end] is Pause.OTHER:
+        return left + right.lstrip(own_marks + " ")
+    return left.rstrip("¿¡") + right[-1] if right.endswith(("¿", "¡")) else left

@@ -52,6 +52,7 @@ class Mark(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Lexicon(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    verb_last: bool = False  # a clause may end in its verb, as in German
     # Word classes
     articles: WordList = NO_WORDS
     determiners: WordList = NO_WORDS
@@ -66,6 +67,8 @@ class Lexicon(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     negations: WordList = NO_WORDS
     verbs: WordList = NO_WORDS
     phrasal_verbs: WordList = NO_WORDS
+    stranded: WordList = NO_WORDS
+    copulas: WordList = NO_WORDS
     reporting_verbs: WordList = NO_WORDS
     adjectives: WordList = NO_WORDS
     adverbs: WordList = NO_WORDS
@@ -95,6 +98,7 @@ class Lexicon(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     prefixes: WordList = NO_WORDS
     lettered_terms: WordList = NO_WORDS
     nouns_too: WordList = NO_WORDS
+    keyword_heads: WordList = NO_WORDS
     # Corrections, from the surest trigger to the least sure
     retractions: WordList = NO_WORDS
     restarts: WordList = NO_WORDS
@@ -109,6 +113,8 @@ class Lexicon(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     about_marks: WordList = NO_WORDS
     editing_verbs: WordList = NO_WORDS
     noun_sequels: WordList = NO_WORDS
+    time_units: WordList = NO_WORDS
+    time_prepositions: WordList = NO_WORDS
     final_nouns: WordList = NO_WORDS
     imperatives: WordList = NO_WORDS
     marks: tuple[Mark, ...] = ()
@@ -137,17 +143,28 @@ class Lexicon(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return WordList(_union(*(mark.names for mark in self.marks)))
 
     def is_number(self, word: str) -> bool:
-        if _DIGITS.match(word):
-            return True
-        return all(
-            self.numbers.get(part, -1) > 0 or part in self.kinds.get("number", ()) for part in word.split("-")
-        )
+        return bool(_DIGITS.match(word)) or self._number_words.issuperset(word.split("-"))
 
     def kind(self, word: str) -> str:
         """The set of like words, such as weekdays, that `word` belongs to; "" if none."""
         if self.is_number(word):
             return "number"
-        return next((kind for kind, words in self.kinds.items() if word in words), "")
+        if word[3:].endswith(self._kind_endings):
+            return next(kind for kind, words in self.kinds.items() if word in words)
+        return self._kind_by_word.get(word, "")
+
+    @cached_property
+    def _kind_by_word(self) -> dict[str, str]:
+        return {word: kind for kind, words in self.kinds.items() for word in words.phrases}
+
+    @cached_property
+    def _kind_endings(self) -> tuple[str, ...]:
+        return tuple(ending for words in self.kinds.values() for ending in words.endings)
+
+    @cached_property
+    def _number_words(self) -> frozenset[str]:
+        counts = frozenset(word for word, value in self.numbers.items() if value > 0)
+        return counts | self.kinds.get("number", NO_WORDS).phrases
 
 
 def _union(*lists: WordList) -> frozenset[str]:

@@ -63,17 +63,14 @@ def dictated(draft: Draft, names: list[Name]) -> list[Name]:
     """The names that stand for marks."""
     judge = _Judge(draft, names)
     nouns = {name.first for name in names if judge.is_noun(name)}
-    # In "a comma, period or dash" one noun makes nouns of the rest.
-    for left, right in pairwise(names):
-        if judge.are_listed(left, right) and (left.first in nouns or judge.cannot_follow(left, right)):
-            nouns |= {left.first, right.first}
+    nouns |= judge.listed(names)
     candidates = [name for name in names if name.first not in nouns]
     sure = {name.first for name in candidates if judge.is_sure(name)}
     # Someone who dictates one mark dictates others.
-    habit = bool(sure) or (len(candidates) > 1 and candidates[-1].end == len(draft))
-    habit = habit or sum(name.breaks for name in candidates) > 1
+    plain = [name for name in candidates if name.breaks or not (name.mark.wary or name.mark.role)]
+    habit = bool(sure) or len(plain) > 1 or (len(candidates) > 1 and candidates[-1].end == len(draft))
     last_close = max((name.first for name in candidates if name.closes), default=-1)
-    first_open = min((name.first for name in candidates if name.opens), default=len(draft))
+    first_open = min((name.end for name in candidates if name.opens), default=len(draft))
 
     def is_mark(name: Name) -> bool:
         if name.mark.role:
@@ -88,6 +85,8 @@ class _Judge:
     def __init__(self, draft: Draft, names: list[Name]) -> None:
         self.draft, self.lexicon = draft, draft.lexicon
         self.firsts, self.ends = {name.first for name in names}, {name.end for name in names}
+        # The recognizer ends what it hears as prose with a mark of its own.
+        self.is_punctuated = bool(draft.gaps[-1].strip())
 
     def previous(self, name: Name) -> str:
         """The word that runs into the name, unless that is a mark's name too."""
@@ -96,28 +95,33 @@ class _Judge:
     def following(self, name: Name) -> str:
         return "" if name.end in self.firsts else self.draft.after(name.end)
 
-    def are_listed(self, left: Name, right: Name) -> bool:
-        between = self.draft.keys[left.end : right.first]
-        if not between:
-            return self.draft.pauses[left.end] is Pause.COMMA or left.sign == right.sign
-        return len(between) == 1 and between[0] in self.lexicon.conjunctions
-
-    def cannot_follow(self, left: Name, right: Name) -> bool:
-        """Nobody dictates "comma, semicolon", "dash dash" or "comma and period"."""
-        inline = [name.separates or name.stops for name in (left, right)]
-        return all(inline) and not (left.stops and right.stops and left.end == right.first)
+    def listed(self, names: list[Name]) -> set[int]:
+        """The first words of the names in a list such as "comma, period or dash", which nobody dictates."""
+        found: set[int] = set()
+        for left, right in reversed(list(pairwise(names))):
+            between = self.draft.keys[left.end : right.first]
+            is_inline = all(name.separates or name.stops for name in (left, right))
+            if len(between) == 1 and between[0] in self.lexicon.conjunctions and is_inline:
+                found |= {left.first, right.first}
+            elif not between and right.first in found:
+                found.add(left.first)
+            elif not between and left.sign == right.sign and left.separates:
+                found |= {left.first, right.first}  # dash dash
+            elif not between and is_inline and left.mark.wary and not self._follows_cue(left):
+                found.add(left.first)  # in the postictal period comma
+        return found
 
     def is_noun(self, name: Name) -> bool:
         draft, lexicon, mark = self.draft, self.lexicon, name.mark
         nearby = draft.keys[max(name.first - _NEAR, 0) : name.end + _NEAR]
         if any(word in lexicon.about_marks for word in nearby):
             return True
-        if any(word in mark.noun_near for word in nearby) and not draft.ends_with(
-            name.first, mark.mark_after
-        ):
+        if any(word in mark.noun_near for word in nearby) and not self._follows_cue(name):
             return True
         if draft.pauses[name.first] is draft.pauses[name.end] is Pause.OTHER:
             return True  # in quotes
+        if draft.words[name.first].isupper() or draft.gaps[name.end].lstrip().startswith(("(", "（")):
+            return True  # an acronym, or shown as in "a dash (-)"
         if name.separates and all(lexicon.is_number(draft.key(i)) for i in (name.first - 1, name.end)):
             return mark.joins_numbers
         return self._is_governed(name) or self._governs(name)
@@ -127,30 +131,53 @@ class _Judge:
         draft, lexicon, previous = self.draft, self.lexicon, self.previous(name)
         if not previous:
             return False
-        if previous in lexicon.articles or draft.ends_with(name.first, lexicon.articles):
-            return not (
-                name.opens and self.following(name) not in lexicon.function_words and not name.mark.wary
-            )
-        if previous in lexicon.titles or draft.ends_with(name.first, lexicon.editing_verbs):
-            return True
-        is_predicate = draft.before(name.first - 1) in lexicon.auxiliaries and previous in lexicon.adjectives
-        if draft.ends_with(name.first, name.mark.noun_after) and not is_predicate:
-            return True
-        if name.mark.role or self._ends_question(name) or draft.ends_with(name.first, name.mark.mark_after):
+        earlier = draft.before(name.first - 1)
+        if not earlier and previous in lexicon.interjections and name.sign in COMMAS:
+            return self.following(name) in lexicon.auxiliaries or self.following(name) in lexicon.prepositions
+        if earlier in lexicon.labels and lexicon.is_number(previous):
             return False
-        if (
-            draft.starts_sentence(name.first - 1)
-            and previous in lexicon.interjections
-            and name.sign in COMMAS
+        if any(
+            draft.ends_with(name.first, words)
+            for words in (lexicon.articles, lexicon.titles, lexicon.editing_verbs)
         ):
-            return not self._starts_sentence(name.end) and previous in lexicon.negations
-        if previous in lexicon.particles and draft.before(name.first - 1) in lexicon.phrasal_verbs:
+            return not (name.opens and self._has_content_after(name))  # the open quote old close quote rule
+        if draft.ends_with(name.first, name.mark.noun_after) and not self._follows_predicate(name):
+            return True
+        if (
+            name.stops
+            and previous in lexicon.time_units
+            and lexicon.is_number(earlier)
+            and self._has_article(name)
+        ):
+            return True
+        if (
+            name.mark.role
+            or self._ends_question(name)
+            or self._follows_cue(name)
+            or draft.is_name(name.first - 1)
+        ):
             return False
-        if previous in lexicon.auxiliaries and name.separates and not name.mark.wary:
-            return not self._starts_sentence(name.end)  # if you can comma please call
-        if previous in lexicon.pronouns and previous not in lexicon.determiners:
+        if name.stops and not name.mark.wary and name.end == len(draft) and not self.is_punctuated:
             return False
-        return previous in lexicon.function_words or (name.mark.wary and previous in lexicon.negations)
+        if previous in lexicon.particles:
+            return not any(draft.key(name.first - back) in lexicon.phrasal_verbs for back in (2, 3))
+        if previous in lexicon.auxiliaries:
+            ends_clause = not self.following(name) or self._starts_sentence(name.end)
+            return not (
+                ends_clause and (earlier in lexicon.subjects or not name.mark.wary)
+            )  # if you can comma
+        if previous in lexicon.pronouns:
+            return previous in lexicon.determiners and (name.mark.wary or not self._starts_sentence(name.end))
+        return previous in lexicon.function_words and not lexicon.kind(previous)
+
+    def _has_content_after(self, name: Name) -> bool:
+        return not name.mark.wary and self.following(name) not in ("", *self.lexicon.function_words)
+
+    def _follows_cue(self, name: Name) -> bool:
+        """As in "plan colon"."""
+        return self.draft.pauses[name.first] is not Pause.OTHER and bool(
+            self.draft.ends_with(name.first, name.mark.mark_after)
+        )
 
     def _governs(self, name: Name) -> bool:
         """Whether the words after make a noun of it."""
@@ -183,60 +210,105 @@ class _Judge:
         )
         return any(draft.match(i, words) for words in lists) or word in lexicon.imperatives
 
+    def _lead_up(self, name: Name) -> list[str]:
+        """The few words before the previous one, back to a pause."""
+        start = max(self.draft.clause_start(name.first - 1), name.first - 2 - _NOUN_PHRASE)
+        return self.draft.keys[start : name.first - 1]
+
+    def _has_article(self, name: Name) -> bool:
+        return any(word in self.lexicon.articles for word in self._lead_up(name))
+
+    def _follows_predicate(self, name: Name) -> bool:
+        """As in "the exam is quite normal period"."""
+        lexicon = self.lexicon
+        words = [word for word in self._lead_up(name) if word not in lexicon.adverbs]
+        return bool(words) and self.previous(name) in lexicon.adjectives and words[-1] in lexicon.copulas
+
+    def _ends_statement(self, name: Name) -> bool:
+        """Whether the word before is one that closes a sentence, and hardly ever describes a noun."""
+        lexicon, previous = self.lexicon, self.previous(name)
+        if any(word in lexicon.time_prepositions for word in self._lead_up(name)):
+            return False
+        if lexicon.kind(previous) in ("number", "month"):
+            return not self._has_article(name)
+        if previous in lexicon.adverbs or lexicon.kind(previous) == "day":
+            return self.draft.before(name.first - 1) not in lexicon.articles
+        return (
+            previous in lexicon.pronouns or previous in lexicon.final_nouns or self._follows_predicate(name)
+        )
+
     def _may_end_noun_phrase(self, name: Name) -> bool:
         """As in "the Edo period": the words before may be leading up to a noun."""
-        draft, lexicon, previous = self.draft, self.lexicon, self.previous(name)
-        if previous in lexicon.adverbs or previous in lexicon.pronouns or previous in lexicon.final_nouns:
+        draft, lexicon = self.draft, self.lexicon
+        if self._ends_statement(name):
             return False
         for i in range(name.first - 1, max(name.first - 2 - _NOUN_PHRASE, -1), -1):
             word = draft.keys[i]
             if word in lexicon.articles or word in lexicon.determiners or word in lexicon.prepositions:
-                return not (word in lexicon.prepositions and lexicon.kind(previous) in ("day", "month"))
+                return True
             if word in lexicon.function_words or i in self.ends:
                 return False
             if draft.pauses[i] is not Pause.NONE:
                 break
-        return previous in lexicon.adjectives
+        return self.previous(name) in lexicon.adjectives
 
     def _is_set_off(self, name: Name) -> bool:
         return not self.previous(name) and not self.following(name)
 
     def is_sure(self, name: Name) -> bool:
         """Whether the name is a mark whatever else was dictated."""
-        draft, lexicon, following = self.draft, self.lexicon, self.following(name)
+        draft, following = self.draft, self.following(name)
         if len(draft) == name.end - name.first:
             return not (name.mark.role and name.mark.wary)
         if name.mark.role:
             return not name.mark.wary and self._is_set_off(name)
-        if draft.ends_with(name.first, name.mark.mark_after):
-            return bool(self.previous(name)) and (name.separates or not following)
-        if name.separates and name.mark.wary:
-            is_inside = (
-                name.first > 0 and name.end < len(draft) and draft.key(name.end) not in lexicon.conjunctions
-            )
-            return is_inside and self._is_set_off(name)
+        if self._follows_cue(name):
+            return name.separates or not following
         if self._is_set_off(name):
-            return name.first > 0 or not name.mark.wary or name.breaks
+            is_inside = name.first > 0 and name.end < len(draft)
+            in_list = (
+                draft.pauses[name.end] is Pause.COMMA and draft.key(name.end) in self.lexicon.conjunctions
+            )
+            return not name.mark.wary or (
+                not in_list and (is_inside or not name.separates) and (name.first > 0 or name.breaks)
+            )
+        starts_sentence = self._starts_sentence(name.end) or (
+            draft.is_name(name.end) and draft.words[name.first].islower()
+        )
         if not self.previous(name) and draft.starts_sentence(name.first):
-            # "Period costumes sold well", but "New paragraph thank you".
-            return self._starts_sentence(name.end) or (
-                draft.is_name(name.end) and not draft.is_name(name.end - 1)
-            )
-        if not name.mark.wary:
-            reads_on = following in lexicon.prepositions or following in lexicon.auxiliaries
-            is_object = not following and name.separates and name.end == len(draft) and bool(draft.gaps[-1])
-            if is_cjk(following) or self._ends_question(name) or self._starts_sentence(name.end):
-                return True
-            return not (
-                (reads_on or is_object or (not following and self.previous(name) in lexicon.adjectives))
-                and self._may_end_noun_phrase(name)
-            )
-        if following and not (self._starts_sentence(name.end) or draft.is_name(name.end)):
+            return starts_sentence or not (
+                name.mark.wary or self.is_punctuated
+            )  # not "Period costumes sold well"
+        return (
+            self._is_sure_if_wary(name, starts_sentence)
+            if name.mark.wary
+            else self._is_sure_if_plain(name, starts_sentence)
+        )
+
+    def _is_sure_if_plain(self, name: Name, starts_sentence: bool) -> bool:
+        lexicon, following = self.lexicon, self.following(name)
+        if is_cjk(self.draft.keys[name.first]):
+            return not (name.stops and self.is_punctuated)
+        if self._ends_question(name) or starts_sentence:
+            return True
+        if following and name.stops and self.is_punctuated:
             return False
-        # The recognizer ends its sentences, so a text that ends in a bare name was not heard as prose.
-        is_bare_end = name.end == len(draft) and not draft.gaps[-1].strip()
+        if self.is_punctuated:
+            may_be_noun = following not in lexicon.conjunctions and (
+                name.separates or self.previous(name) in lexicon.adjectives
+            )
+        else:
+            may_be_noun = following in lexicon.prepositions or following in lexicon.auxiliaries
+        return not (may_be_noun and self._may_end_noun_phrase(name))
+
+    def _is_sure_if_wary(self, name: Name, starts_sentence: bool) -> bool:
+        if name.separates or (self.following(name) and not starts_sentence):
+            return False
+        if self.is_punctuated:
+            return self._ends_statement(name) or not self.previous(name)
+        is_bare_end = name.end == len(self.draft)
         return not self._may_end_noun_phrase(name) or (
-            is_bare_end and self.previous(name) not in lexicon.adjectives
+            is_bare_end and self.previous(name) not in self.lexicon.adjectives
         )
 
     def is_plausible(self, name: Name) -> bool:

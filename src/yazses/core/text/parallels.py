@@ -6,7 +6,7 @@ from yazses.core.text.draft import Draft, Pause
 from yazses.core.text.tokens import is_cjk
 
 # Kinds that are only guessed from spelling: such a word may also stand in for a plain one.
-_PLAIN = ("", "name", "drug")
+PLAIN = ("", "name", "drug")
 _GRAMMATICAL = ("determiner", "preposition", "pronoun", "auxiliary", "other")
 
 
@@ -25,10 +25,13 @@ class Parallel(Struct, frozen=True):
     guesses: int  # pairs that are alike only in being plain words
 
     @property
+    def changed(self) -> list[Item]:
+        return [new for old, new in zip(self.old, self.new, strict=True) if old.key != new.key]
+
+    @property
     def is_typed(self) -> bool:
         """Whether what changes is a value, such as a number, day or name, for another of its kind."""
-        changed = [new for old, new in zip(self.old, self.new, strict=True) if old.key != new.key]
-        return not self.guesses and any(item.kind not in _GRAMMATICAL for item in changed)
+        return not self.guesses and any(item.kind not in _GRAMMATICAL for item in self.changed)
 
 
 def items(draft: Draft, first: int, end: int) -> list[Item]:
@@ -49,6 +52,8 @@ def _kind(draft: Draft, i: int) -> str:
         return "title"
     if word in lexicon.articles:
         return "determiner"
+    if word in lexicon.pronouns and not draft.after(i + 1):
+        return "pronoun"  # "her" with no noun to follow
     kind = lexicon.kind(word)
     # "May" and "March" are months only with their capital.
     if kind and not (kind == "month" and word in lexicon.known_words and not draft.is_name(i)):
@@ -89,7 +94,7 @@ def _align(said: list[Item], repair: list[Item]) -> Parallel | None:
     length = guesses = 0
     for old, new in zip(said, repair, strict=False):
         if old.key != new.key and not (old.kind == new.kind and old.kind not in ("", "other")):
-            if guesses or old.kind not in _PLAIN or new.kind not in _PLAIN:
+            if guesses or old.kind not in PLAIN or new.kind not in PLAIN:
                 break
             guesses += 1
         length += 1
@@ -97,27 +102,21 @@ def _align(said: list[Item], repair: list[Item]) -> Parallel | None:
 
 
 def _is_sound(draft: Draft, parallel: Parallel, said: list[Item], repair: list[Item]) -> bool:
-    old, new, lexicon = parallel.old, parallel.new, draft.lexicon
+    old, new = parallel.old, parallel.new
     reaches_trigger = old[-1] is said[-1]
+    changed = {item.kind for item in parallel.changed}
     if not _score(parallel):
         return reaches_trigger and _is_only_candidate(draft, said, repair)
-    if all(item.kind in _GRAMMATICAL for item in new) and not (
-        len(new) == 1 and old[0].kind == new[0].kind and reaches_trigger and old[0] is said[0]
-    ):
-        # "I know it, I mean it" has nothing to swap.
-        return reaches_trigger and old[0].key != new[0].key and new[0].kind != "pronoun"
-    if reaches_trigger:
-        return True
-    if [item.key for item in old] == [item.key for item in new]:
-        return False
+    if parallel.guesses and changed & {"pronoun", "auxiliary"}:
+        return False  # "I'm tired, I mean, I worked": two clauses, and little alike
+    if len(new) == 1 and changed <= {"pronoun", "determiner"} and old[0] is not said[0]:
+        return False  # "I love you, I mean it"
+    if reaches_trigger or not changed or changed <= set(_GRAMMATICAL):
+        return reaches_trigger
     # In "the big table, no wait, the chair" the chair does not stand in for "big".
     following = draft.after(old[-1].end)
-    return (
-        new[-1].kind != ""
-        or old[-1].key == new[-1].key
-        or following in lexicon.function_words
-        or bool(lexicon.kind(following))
-    )
+    ends_phrase = following in draft.lexicon.function_words or bool(draft.lexicon.kind(following))
+    return new[-1].kind != "" or old[-1].key == new[-1].key or ends_phrase
 
 
 def _is_only_candidate(draft: Draft, said: list[Item], repair: list[Item]) -> bool:
@@ -126,21 +125,17 @@ def _is_only_candidate(draft: Draft, said: list[Item], repair: list[Item]) -> bo
     Not in "give aspirin with food, no wait, ibuprofen", nor "chest pain, no wait, nausea".
     """
     lexicon, word = draft.lexicon, repair[0].key
-    if is_cjk(word) or (len(repair) > 1 and repair[1].kind in _PLAIN and repair[0].kind == ""):
+    if is_cjk(word) or word in lexicon.interjections:
         return False
-    if (
-        word in lexicon.interjections
-        or (word in lexicon.verbs.phrases) != (said[-1].key in lexicon.verbs.phrases)
-        and len(repair) > 1
-    ):
+    is_like_last = (word in lexicon.verbs) == (said[-1].key in lexicon.verbs)
+    if len(repair) > 1 and not (is_like_last and (repair[1].kind not in PLAIN or repair[0].kind)):
         return False
     if len(said) > 1 and said[-2].key in lexicon.negations:
         return False  # "not stable, I mean unstable"
     for index, item in enumerate(said[:-1]):
-        if item.kind not in _PLAIN or item.key in lexicon.verbs or item.key in lexicon.adjectives.phrases:
+        if item.kind not in PLAIN or item.key in lexicon.verbs or item.key in lexicon.adjectives.phrases:
             continue
-        previous = said[index - 1].kind if index else "determiner"
-        is_settled = previous in ("determiner", "auxiliary", "pronoun")
-        if not is_settled or index == len(said) - 2:
+        is_bare = index > 0 and said[index - 1].kind not in ("determiner", "auxiliary", "pronoun", "other")
+        if is_bare or index == len(said) - 2:
             return False
     return True

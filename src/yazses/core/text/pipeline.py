@@ -35,7 +35,9 @@ def process_dictation(
 
 def process_file(text: str, language: str = "en", options: TextOptions = DEFAULTS) -> Text:
     """A recording's text is tidied alike, but has no commands and no spoken marks."""
-    return _finish(_begin(text, language, options), options)
+    run = _begin(text, language, options)
+    run.settle([*_cleaning(options), *disfluency.stages(options.filters.disfluency)])
+    return _finish(run, options)
 
 
 def trace(
@@ -43,10 +45,9 @@ def trace(
 ) -> tuple[Text | Command, list[Step]]:
     """A dictation's result, and each step on the way to it."""
     run = _begin(text, language, options)
+    tidying = disfluency.stages(options.filters.disfluency)
     # Fillers and stutters go first, so that "um, undo" is a command and "the, um, comma" a noun.
-    run.settle(
-        [stage for stage in disfluency.stages(options.filters.disfluency) if stage.name in _WORD_STAGES]
-    )
+    run.settle([*_cleaning(options), *(stage for stage in tidying if stage.name in _WORD_STAGES)])
     if options.commands.enabled:
         found = classify(run.text, command_mode, language, options.phrases.macros)
         if "text" in found.args:
@@ -56,15 +57,19 @@ def trace(
             return Command(found.action, found.args), run.steps
     if options.commands.voice_punctuation:
         run.perform(punctuation.stage(options.commands))
+    # Repeats and corrections wait for the marks: "new line new line" is meant twice.
+    run.settle(tidying)
     return _finish(run, options), run.steps
+
+
+def _cleaning(options: TextOptions) -> tuple[Stage, ...]:
+    return clean.STAGES if options.filters.clean_text else ()
 
 
 def _begin(text: str, language: str, options: TextOptions) -> Run:
     if len(text) > MAX_CHARACTERS:
         raise YazsesError(f"the text is longer than {MAX_CHARACTERS:,} characters; split it into parts")
     run = Run(text, language, options.filters.meaning_guard)
-    if options.filters.clean_text:
-        run.settle(clean.STAGES)
     if language == "zh":
         run.perform(Stage("script", lambda run: script.chinese_edits(run.text, options.chinese_script)))
     if language == "fa" and options.filters.persian_letters:
@@ -73,7 +78,6 @@ def _begin(text: str, language: str, options: TextOptions) -> Run:
 
 
 def _finish(run: Run, options: TextOptions) -> Text:
-    run.settle(disfluency.stages(options.filters.disfluency))
     if options.filters.replacements and options.phrases.replacements:
         run.perform(replacements.stage(options.phrases.replacements))
     return _result(run)

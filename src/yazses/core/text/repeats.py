@@ -52,7 +52,7 @@ def _is_copy(draft: Draft, first: int, start: int, length: int) -> bool:
     original, copy = draft.words[first], draft.words[start]
     trails_off = draft.pauses[start] is Pause.COMMA and "," not in draft.gaps[start]
     if draft.starts_sentence(first) and original[1:] == copy[1:]:
-        return copy[0].islower() or original == copy and (trails_off or not draft.is_name(start))
+        return copy[0].islower() or (original == copy and (trails_off or not draft.is_name(start)))
     return original == copy and not (draft.is_name(first) or draft.is_name(start))
 
 
@@ -76,6 +76,8 @@ def _is_restart(draft: Draft, first: int, length: int, copies: int) -> bool:
         return False
     if not draft.after(end):
         return False  # a restart goes on to say something
+    if phrase[0] in lexicon.linking_words and draft.keys[end] in lexicon.keyword_heads:
+        return False
     if is_cjk(phrase[0]):
         return _is_cjk_restart(draft, first, length, copies)
     if any(lexicon.is_number(word) and word not in lexicon.articles for word in phrase):
@@ -116,7 +118,9 @@ def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
         # "I need need to", but not "the things I need need washing".
         follows_subject = previous in lexicon.subjects and _starts_clause(draft, first - 1)
         is_verb = word in lexicon.verbs.phrases
-        return is_verb and ((follows_subject and not paused) or (copies > 2 and bool(previous)))
+        return is_verb and (
+            (follows_subject and not paused) or (copies > 2 and bool(previous) and not paused)
+        )
     if (
         len(word) == 1
         and (previous in lexicon.labels or draft.is_name(first - 1))
@@ -125,18 +129,30 @@ def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
         return False  # type I, I think
     if copies > 2:
         return True
+    if (
+        word in lexicon.conjunctions
+        and {draft.key(first - 1), draft.key(first + 2)} & lexicon.conjunctions.phrases
+    ):
+        return False  # the operators and and or
+    if not lexicon.phrasal_verbs.phrases:
+        # The rules below know English word order. Elsewhere a comma may well lie between two clauses.
+        is_one_clause = (
+            not paused
+            or word in lexicon.articles
+            or word in lexicon.linking_words
+            or _starts_clause(draft, first)
+        )
+        return word in lexicon.never_doubled and is_one_clause
     if word in lexicon.never_doubled:
         # In "so do I, I think" the first one ends a clause.
         ends_clause = word in lexicon.subjects and (
             previous in lexicon.auxiliaries or previous in lexicon.prepositions
         )
         return not (paused and ends_clause)
-    if not lexicon.phrasal_verbs.phrases:
-        return paused and draft.starts_sentence(first)  # the rules below know English word order
     if _starts_clause(draft, first) and not (
         paused and previous in lexicon.subordinators and word in lexicon.auxiliaries
     ):
-        return word != "that" or paused or draft.key(first + 2) in lexicon.auxiliaries
+        return word != "that" or paused
     if word in lexicon.auxiliaries:
         return _is_auxiliary_restart(draft, first)
     if word in lexicon.prepositions:
@@ -150,28 +166,30 @@ def _has_embedded_clause(draft: Draft, i: int) -> bool:
     """Whether the words before `i` may hold a clause that ends there: "what it is", "the man I spoke to"."""
     lexicon, start = draft.lexicon, draft.clause_start(i)
     for j in range(start, i):
-        word = draft.keys[j]
-        if word in lexicon.subordinators or (
-            word in lexicon.question_words and draft.key(j + 1) not in lexicon.auxiliaries
-        ):
+        word, previous = draft.keys[j], draft.before(j)
+        if word in lexicon.subordinators:
             return True
-        follows_noun = (
-            j > start
-            and draft.keys[j - 1] not in lexicon.function_words
-            and draft.keys[j - 1] not in lexicon.verbs
+        if word in lexicon.question_words and draft.key(j + 1) not in lexicon.auxiliaries:
+            return True
+        follows_noun = previous in lexicon.determiners or not (
+            previous in lexicon.function_words or previous in lexicon.verbs
         )
-        if follows_noun and (word in lexicon.subjects or word in lexicon.articles or word == "that"):
+        if (
+            j > start
+            and follows_noun
+            and (word in lexicon.subjects or word in lexicon.articles or word == "that")
+        ):
             return True
     return False
 
 
 def _is_auxiliary_restart(draft: Draft, first: int) -> bool:
     lexicon = draft.lexicon
-    if draft.before(first) in lexicon.articles or draft.keys[first] in lexicon.nouns_too:
-        return draft.before(first) in lexicon.subjects and not _has_embedded_clause(draft, first)
-    following = draft.key(first + 2)
-    asks = draft.pauses[first + 1] is Pause.COMMA and following in lexicon.subjects  # I can, can you?
-    return not asks and not _has_embedded_clause(draft, first)
+    if draft.pauses[first + 1] is Pause.COMMA and draft.key(first + 2) in lexicon.subjects:
+        return False  # I can, can you?
+    if draft.keys[first] in lexicon.nouns_too and draft.before(first) not in lexicon.subjects:
+        return False
+    return not _has_embedded_clause(draft, first)
 
 
 def _may_be_stranded(draft: Draft, first: int) -> bool:
@@ -191,33 +209,44 @@ def _may_be_stranded(draft: Draft, first: int) -> bool:
         and draft.key(first + 2) in lexicon.articles
     ):
         return False
-    elif previous in lexicon.phrasal_verbs and draft.key(first - 2) not in lexicon.subjects:
+    elif f"{previous} {draft.keys[first]}" in lexicon.stranded and draft.before(first - 1) not in (
+        "",
+        *lexicon.subjects.phrases,
+    ):
         return True
     return _has_embedded_clause(draft, first)
 
 
 def _is_phrase_restart(draft: Draft, first: int, length: int) -> bool:
     lexicon, phrase = draft.lexicon, draft.keys[first : first + length]
+    opening, last = phrase[0], phrase[-1]
     paused = draft.pauses[first + length] is Pause.COMMA
-    grammatical = [word in lexicon.function_words for word in phrase]
+    is_grammatical = all(word in lexicon.function_words for word in phrase)
     earlier = draft.keys[draft.clause_start(first) : first]
-    if phrase[-1] in lexicon.articles and (paused or all(grammatical)):
+    if last in lexicon.articles and (paused or is_grammatical):
         return True  # no phrase ends in "the"
     if any(word in lexicon.subordinators or word in lexicon.question_words for word in earlier):
         return False  # if it fails, it fails quietly
-    if phrase[0] in lexicon.conjunctions or phrase[-1] in lexicon.conjunctions:
-        return paused and all(grammatical)  # not "on and on and on"
-    opens_clause = (
-        phrase[0] not in lexicon.articles and phrase[0] not in lexicon.prepositions and grammatical[0]
-    )
-    if _starts_clause(draft, first) or (earlier and earlier[-1] in lexicon.reporting_verbs):
+    if opening in lexicon.conjunctions or last in lexicon.conjunctions:
+        return paused and is_grammatical  # not "on and on and on"
+    if opening in lexicon.verbs.phrases:
+        return last in lexicon.prepositions and last not in lexicon.particles  # "want to", but not "call me"
+    if length > 2 and not (
+        last in lexicon.function_words or last in lexicon.verbs or last in lexicon.negations
+    ):
+        return False  # a whole statement, said again for effect
+    starts_clause = _starts_clause(draft, first) or draft.before(first) in lexicon.reporting_verbs
+    if opening in lexicon.auxiliaries and last not in lexicon.subjects:
+        is_order = starts_clause and any(word in lexicon.negations for word in phrase)  # do not, do not move
+        return not is_order and (paused or is_grammatical) and not _has_embedded_clause(draft, first)
+    if opening in lexicon.articles or opening in lexicon.prepositions:
         # Without a pause, "a friend of a friend of mine" is a chain.
-        is_chain = not paused and not opens_clause and any(word in lexicon.prepositions for word in phrase)
-        return not is_chain and (
-            grammatical[0] or phrase[0] in lexicon.verbs.phrases or (paused and grammatical[-1])
-        )
-    if phrase[0] in lexicon.subjects and phrase[0] not in lexicon.pronouns:
-        return not _has_embedded_clause(draft, first + 1)
+        is_linked = any(word in lexicon.prepositions or word in lexicon.auxiliaries for word in phrase)
+        return starts_clause and (paused or not is_linked)
+    if starts_clause:
+        return opening in lexicon.function_words or (paused and last in lexicon.function_words)
     return (
-        phrase[-1] in lexicon.prepositions and phrase[0] in lexicon.verbs.phrases and (paused or length == 2)
+        opening in lexicon.subjects
+        and opening not in lexicon.pronouns
+        and not _has_embedded_clause(draft, first + 1)
     )

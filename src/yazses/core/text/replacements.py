@@ -12,6 +12,7 @@ from yazses.core.text.tokens import phrase_key
 @lru_cache(maxsize=2)
 def _index(rules: tuple[Replacement, ...]) -> tuple[WordList, dict[str, str]]:
     written = {phrase_key(rule.spoken): rule.written for rule in rules}
+    written.pop("", None)
     return WordList(written), written
 
 

@@ -9,7 +9,7 @@ from yazses.core.text.tokens import capitalised, is_cjk, key, squeezed
 
 _VOWEL = re.compile(r"[aeiouyà-æè-ïò-öù-ü]")
 # Sounds that can be held. A run of another letter at the start of a word is a name, such as "pppoe".
-_HELD_START = re.compile(r"(?!www[^w])([aeiouflmnrsvwzh])\1+(?=[a-z']*[aeiouy])")
+_HELD_START = re.compile(r"(?!www[^w])([aeiouflmnrsvwzh])\1++(?=[a-z']*[aeiouy])")
 _NUMERAL_OR_HEX = re.compile(r"[ivxlcdm]+|[a-f]+")
 _MOST_RUNS = 3
 
@@ -91,7 +91,9 @@ def _is_stutter(
             len(whole) == 1 and whole not in lexicon.subjects and word.isupper()
         ):
             return False
-        doubled = whole in lexicon.function_words and (len(whole) > 1 or fragments[0] == word)
+        doubled = whole in lexicon.function_words - lexicon.nouns_too.phrases and (
+            len(whole) > 1 or fragments[0] == word
+        )
         return doubled or (whole in lexicon.known_words and (broken_off or len(fragments) > 1))
     is_known = whole in lexicon.known_words
     if start in lexicon.prefixes:

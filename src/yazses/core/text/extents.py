@@ -1,0 +1,142 @@
+"""How far back a correction reaches, judged by the shape of the clauses on both sides of its trigger."""
+
+from yazses.core.text.draft import Draft, Pause
+from yazses.core.text.parallels import PLAIN, Item, Parallel
+from yazses.core.text.tokens import is_cjk
+
+
+def _is_verb(draft: Draft, item: Item) -> bool:
+    is_contraction = item.kind == "pronoun" and "'" in item.key
+    return item.kind == "auxiliary" or is_contraction or item.key in draft.lexicon.verbs
+
+
+def _is_negated(draft: Draft, words: list[Item]) -> bool:
+    return any(item.key in draft.lexicon.negations for item in words)
+
+
+def _keys(words: list[Item]) -> list[str]:
+    return [item.key for item in words]
+
+
+def has_verb(draft: Draft, words: list[Item]) -> bool:
+    """Whether a verb or subject comes among the first few words, before any new phrase."""
+    for item in words[:3]:
+        if item.key in draft.lexicon.linking_words or item.kind == "determiner":
+            break
+        if _is_verb(draft, item) or item.key in draft.lexicon.subjects:
+            return True
+    return False
+
+
+def is_clause(draft: Draft, words: list[Item]) -> bool:
+    """Whether the words can stand as a sentence, rather than being a part for the one before."""
+    if len(words) < 2 or words[0].key in draft.lexicon.conjunctions or words[0].kind == "preposition":
+        return False
+    return words[0].key in draft.lexicon.subjects or any(_is_verb(draft, item) for item in words[:5])
+
+
+def _clause_starts(draft: Draft, said: list[Item]) -> list[int]:
+    """Indexes into `said`. An opening "well," or "so," is no clause."""
+    lexicon, starts = draft.lexicon, [0]
+    for index, item in enumerate(said[1:], 1):
+        previous = said[index - 1].key
+        is_joined = previous in lexicon.conjunctions or previous in lexicon.subordinators
+        if index == 1 and (is_joined or previous in lexicon.interjections):
+            continue
+        is_subject = item.kind in ("pronoun", "determiner") and is_clause(draft, said[index:])
+        if draft.pauses[item.first] is not Pause.NONE or (
+            is_joined and (is_subject or _is_verb(draft, item))
+        ):
+            starts.append(index)
+    return starts
+
+
+def is_one_clause(draft: Draft, said: list[Item]) -> bool:
+    return draft.starts_sentence(said[0].first) and len(_clause_starts(draft, said)) == 1
+
+
+def restarted_clause(draft: Draft, said: list[Item], repair: list[Item], is_sure: bool) -> int | None:
+    """The first word of the clause that the repair says again from its start."""
+    if len(repair) < 2 or repair[0].kind in ("preposition", "number"):
+        return None
+    # "Start it, scratch that, do not start it" restarts at the verb.
+    verb = next(
+        (item for item in repair if item.kind != "auxiliary" and not _is_negated(draft, [item])), repair[0]
+    )
+    candidates = []
+    for index in _clause_starts(draft, said):
+        clause, opening = said[index:], said[index]
+        if opening.key.partition("'")[0] != repair[0].key.partition("'")[0] and opening.key != verb.key:
+            continue
+        if opening.kind not in ("", "pronoun") and not is_clause(draft, repair) and not is_cjk(opening.key):
+            continue  # "the file is in the box, no wait, the drawer"
+        shared = set(_keys(repair)) & set(_keys(clause))
+        if is_sure or len(shared) > 1 or _is_verb(draft, opening):
+            pairs = enumerate(zip(_keys(clause), _keys(repair), strict=False))
+            candidates.append((next((n for n, (old, new) in pairs if old != new), len(said)), opening.first))
+    return max(candidates)[1] if candidates else None
+
+
+def fits(draft: Draft, parallel: Parallel, said: list[Item], repair: list[Item]) -> bool:
+    """Whether the sentence still reads as one, and keeps its sense, with the parallel swapped in."""
+    first, opening = parallel.old[0].first, parallel.new[0]
+    head = [item for item in said if draft.clause_start(first) <= item.first < first]
+    if _is_negated(draft, head) and (opening.key in draft.lexicon.subjects or _is_verb(draft, opening)):
+        return False  # "do not give aspirin, no wait, give heparin": is the "not" retracted?
+    if head and head[-1].kind == "auxiliary" and opening.kind == "pronoun" and len(parallel.new) > 1:
+        return False  # "should we go, no wait, it rains"
+    return not _starts_new_clause(draft, head, repair[len(parallel.new) :])
+
+
+def _starts_new_clause(draft: Draft, head: list[Item], tail: list[Item]) -> bool:
+    """As in "I can't come Monday, sorry, Tuesday is better": each side has a verb of its own."""
+    if (
+        not tail
+        or not any(_is_verb(draft, item) for item in head)
+        or head[-1].key in draft.lexicon.reporting_verbs
+    ):
+        return False
+    awaits_verb = head[-1].kind in ("auxiliary", "pronoun") and tail[0].kind != "auxiliary"
+    return has_verb(draft, tail) and not (awaits_verb or draft.lexicon.verb_last)
+
+
+def restarted_phrase(draft: Draft, said: list[Item], repair: list[Item]) -> int | None:
+    """The first word of the closing phrase that the repair says again at another length."""
+    opening = repair[0]
+    clause = [item for item in said if item.first >= draft.clause_start(said[-1].first)]
+    for index in range(len(clause) - 1, 0, -1):
+        item, head = clause[index], clause[:index]
+        if item.key != opening.key and not (item.kind == opening.kind == "determiner"):
+            continue
+        if item.kind in ("determiner", "preposition"):
+            is_unclear = _starts_new_clause(draft, head, repair[1:]) or _loses_detail(
+                clause[index + 1 :], repair
+            )
+            return None if is_unclear else item.first
+        if not _is_negated(draft, head):
+            return item.first if is_clause(draft, repair) else None
+        # Where only the negation differs, that is what is retracted.
+        return (
+            clause[0].first if _keys(clause[index:]) == _keys(repair) and is_clause(draft, repair) else None
+        )
+    return None
+
+
+def _loses_detail(retracted: list[Item], repair: list[Item]) -> bool:
+    """In "to Bob by Friday, no wait, to the team" the day may well stand."""
+    covered = {*PLAIN, "title", "determiner", *(item.kind for item in repair[1:])}
+    return any(item.kind not in covered for item in retracted)
+
+
+def replaces_sentence(draft: Draft, said: list[Item], repair: list[Item]) -> bool:
+    """Whether the repair is a sentence, and what was said has one clause for it to replace."""
+    lexicon = draft.lexicon
+    if not is_one_clause(draft, said) or repair[0].key in lexicon.conjunctions:
+        return False
+    if draft.pauses[repair[0].first] is Pause.STOP:
+        is_order = repair[0].kind in ("", "other") and (len(repair) > 2 or repair[-1].kind == "pronoun")
+        return is_clause(draft, repair) or is_order
+    if draft.match(said[0].first, lexicon.subordinators):
+        return False
+    # After "do not give aspirin", a bare order may or may not be meant to keep the "not".
+    return is_clause(draft, repair) and not (_is_negated(draft, said) and repair[0].key in lexicon.verbs)

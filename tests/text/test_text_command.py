@@ -1,0 +1,54 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def run(tmp_path):
+    folder = tmp_path / "yazses"
+    folder.mkdir()
+    (folder / "config.toml").write_text('[stt]\nlanguage = "English"\n[commands]\nescape_word = "spell"\n')
+    (folder / "vocabulary.txt").write_text("cube control => kubectl\n")
+
+    def run(stdin, *arguments):
+        command = [sys.executable, "-m", "yazses", "text", *arguments]
+        return subprocess.run(
+            command, input=stdin, capture_output=True, env=os.environ | {"XDG_CONFIG_HOME": str(tmp_path)}
+        )
+
+    return run
+
+
+def test_plain_text_uses_the_users_settings_and_phrases(run):
+    assert (
+        run(b"\xef\xbb\xbfUm, run cube control, then spell comma.\r\n").stdout
+        == b"Run kubectl, then comma.\n"
+    )
+
+
+def test_json_lines(run):
+    lines = [{"text": "Äh, um acht.", "language": "de_DE"}, {"text": "Undo three times."}]
+    answers = run("\n\n".join(map(json.dumps, lines)).encode(), "--jsonl").stdout.splitlines()
+    edit = {"start": 0, "end": 5, "replacement": "U", "reason": "filler", "stage": "fillers"}
+    assert list(map(json.loads, answers)) == [
+        {"kind": "text", "text": "Um acht.", "edits": [edit]},
+        {"kind": "command", "action": "undo_n", "args": {"n": "3"}},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("stdin", "arguments", "message"),
+    [
+        (b'{"text": 5}', ["--jsonl"], "line 1"),
+        (b'{"text": "a", "language": "Elvish"}', ["--jsonl"], "unknown language"),
+        (b"caf\xe9", [], "not UTF-8"),
+    ],
+)
+def test_bad_input_gets_one_line(run, stdin, arguments, message):
+    done = run(stdin, *arguments)
+    assert done.returncode == 2
+    [line] = done.stderr.decode().splitlines()
+    assert message in line
