@@ -85,6 +85,16 @@ def test_prose_under_the_command_key_is_kept_and_not_typed(rig):
     assert (rig.window.text, rig.engine.last_text) == ("", REPORT)
 
 
+def test_a_lost_release_closes_the_microphone_and_delivers(rig):
+    rig.keys.held = True
+    rig.keys.send("dictate", True)
+    rig.listen()
+    rig.say(speech("report"))
+    rig.keys.held = False
+    rig.settle()
+    assert rig.microphone_closed.is_set() and rig.window.text == REPORT
+
+
 def test_room_noise_types_nothing(rig):
     assert rig.dictate(np.zeros(16_000, np.float32)) == ""
     assert rig.published(NothingHeard) and not rig.published(Notice)
@@ -250,6 +260,9 @@ def test_quitting_keeps_speech_for_the_next_start(start):
     first.close()
     second = start()
     assert [notice.offer for notice in second.published(Notice)] == ["recover"]
+    second.engine.post(lambda: (second.engine.recover(), second.engine.cancel()))
+    second.catch_up()
+    assert second.engine.status.kept == 1
     second.engine.discard_kept()
     second.catch_up()
     assert (second.engine.status.kept, list(second.recordings.iterdir())) == (0, [])

@@ -22,6 +22,7 @@ from yazses.engine.published import Dictated, NothingHeard, Notice, Published, s
 from yazses.engine.take import Take
 
 _ERASABLE = 20  # dictations in a row that "scratch that" can take back
+_GUESSED_CONTINUATION_MS = 30_000
 _TAIL = 20  # characters that spacing looks back on
 
 
@@ -109,6 +110,8 @@ class Courier:
     def _append(self, text: str, language: str, take: Take, target: Focus) -> None:
         keystrokes, typed_at, before = self.keystrokes, self._trail.at, self._take_trail(target)
         window_ms = self.settings.injection.continuation_window_ms
+        if self._keys_hidden():
+            window_ms = min(window_ms, _GUESSED_CONTINUATION_MS)
         recent = bool(before and window_ms) and take.began_at - typed_at <= window_ms
         text = separator(text, recent, before[-1][-_TAIL:] if before else "", language) + text
         if self._type(text, target) == "clipboard":
@@ -137,6 +140,10 @@ class Courier:
         trail, self._trail = self._trail, _Trail()
         return trail.texts if (trail.window, trail.keystrokes) == (target.window, self.keystrokes) else ()
 
+    def _keys_hidden(self) -> bool:
+        """Wayland does not tell of the person's typing, so the trail may be out of date."""
+        return self._hotkeys is not None and self._hotkeys.is_down("dictate") is None
+
     def _obey(self, command: Command, target: Focus | None) -> Outcome:
         try:
             if target is None:
@@ -159,7 +166,7 @@ class Courier:
         return "delivered"
 
     def _erase(self, target: Focus) -> None:
-        if self._hotkeys and self._hotkeys.is_down("dictate") is None:
+        if self._keys_hidden():
             raise NotDeliveredError('this desktop hides typing, so erasing is not safe; say "undo"')
         trail = self._trail
         if not self._take_trail(target):

@@ -32,9 +32,8 @@ class Engine:
         self._parts, self._settings, self._phrases = parts, settings, phrases
         self._news = News()
         self.subscribe, self.publish = self._news.subscribe, self._news.publish
-        self._thread, self._typing = Worker("engine", self.notify), Worker("typing", self.notify)
-        self._thread.patience = self._seconds_to_deadline
-        self._thread.when_idle = lambda: self._run(partial(self.dispatch, "tick"), now_ms())
+        self._thread = Worker("engine", self.notify, self._seconds_to_deadline, partial(self._send, "tick"))
+        self._typing = Worker("typing", self.notify)
         self._takes = Takes(parts, self, self.publish, settings)
         self._courier = Courier(parts, self.publish, settings)
         self._state, self._rules = Dictation(), Rules()
@@ -58,7 +57,7 @@ class Engine:
     def close(self) -> None:
         """Speech that has not been typed yet is kept for the next start."""
         self._typing.close(_CLOSING_S)
-        self._request("quit")
+        self._send("quit")
         self._thread.close(_CLOSING_S)
         self._takes.recognition.close()
 
@@ -84,10 +83,10 @@ class Engine:
 
     def cancel(self) -> None:
         """Drop the recording or, if there is none, whatever is still being recognised."""
-        self._request("cancel")
+        self._send("cancel")
 
     def pause(self, paused: bool) -> None:
-        self._request("pause" if paused else "resume")
+        self._send("pause" if paused else "resume")
 
     def recover(self) -> None:
         """Turn the kept recordings into text, for the clipboard and the history."""
@@ -120,8 +119,8 @@ class Engine:
         """For the engine's thread: give `event` to the state machine once the current job has returned."""
         self._events.append(event)
 
-    def _request(self, request: dictation.Request) -> None:
-        self.post(partial(self.dispatch, request))
+    def _send(self, event: dictation.Event) -> None:
+        self.post(partial(self.dispatch, event))
 
     def _run(self, job: Job, at: int) -> None:
         self.now = max(self.now, at)
@@ -145,7 +144,8 @@ class Engine:
                 takes.replay(effect.take)
             case dictation.CheckKey():
                 hotkeys = None if self._remote_hold else self._parts.hotkeys
-                self.dispatch(dictation.KeyChecked(hotkeys.is_down(effect.key) if hotkeys else None))
+                checked = dictation.KeyChecked(hotkeys.is_down(effect.key) if hotkeys else None)
+                self._send(checked)  # behind any audio that is still queued, which a release would cut off
             case dictation.Warn():
                 self.notify(effect.message)
             case _ if effect.take not in takes.open:

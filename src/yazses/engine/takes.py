@@ -128,7 +128,8 @@ class Takes:
             self._publish(NothingHeard())
             if take.gate.zeros_ms == take.gate.heard_ms > 0:
                 self._warn_of_zeros(take)
-        if outcome != "kept" or take.secure or (take.recovered and take.text):
+        wanted = outcome == "kept" or (outcome == "cancelled" and take.recovered)
+        if not wanted or take.secure or (take.recovered and take.text):
             take.audio.discard()
         elif not take.text:
             take.audio.save()

@@ -12,12 +12,17 @@ Job = Callable[[], None]
 
 
 class Worker:
-    def __init__(self, name: str, on_failure: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        name: str,
+        on_failure: Callable[[str], None],
+        patience: Callable[[], float | None] = lambda: None,
+        when_idle: Job = lambda: None,
+    ) -> None:
+        """`when_idle` runs whenever no job has come for `patience()` seconds."""
         self._jobs = queue.SimpleQueue[Job | None]()
-        self._on_failure = on_failure
+        self._on_failure, self._patience, self._when_idle = on_failure, patience, when_idle
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
-        self.patience: Callable[[], float | None] = lambda: None  # seconds without a job before `when_idle`
-        self.when_idle: Job = lambda: None
 
     def start(self) -> None:
         self._thread.start()
@@ -43,9 +48,9 @@ class Worker:
 
     def _next(self) -> Job | None:
         try:
-            return self._jobs.get(timeout=self.patience())
+            return self._jobs.get(timeout=self._patience())
         except queue.Empty:
-            return self.when_idle
+            return self._when_idle
 
     def _run(self) -> None:
         while job := self._next():
