@@ -1,3 +1,4 @@
+import shutil
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -75,3 +76,14 @@ def test_the_chosen_model_is_used_once_it_has_arrived(no_models, launch):
     app.press("Finish")
     app.ui.open_window()
     app.until(lambda: "window" in vars(app.ui), "the main window")
+
+
+def test_a_spare_model_is_removed_after_a_question(no_models, launch):
+    shutil.copytree(no_models, store.models_folder() / "tiny.en")
+    app = launch()
+    app.open("Language and model")
+    app.choose("Remove a model", "tiny.en")
+    app.see("Remove tiny.en from this computer?")
+    assert store.installed() == ["tiny.en"]
+    app.press("Remove")
+    app.until(lambda: store.installed() == [], "the model to go")

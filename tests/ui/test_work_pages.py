@@ -84,6 +84,7 @@ def test_dropped_files_are_transcribed_past_a_bad_one_and_overwrite_nothing(app,
     app.open("Files")
     app.choose("Format", "Subtitles (srt)")
     app.open("Home")
+    assert not app.find("Try dictating here").viewport().acceptDrops()
     drop(app, tmp_path / "notes.mp3", shutil.copy(AUDIO / "report.flac", tmp_path))
     app.see("Saved as report (2).srt")
     assert "Please send the report" in (tmp_path / "report (2).srt").read_text()

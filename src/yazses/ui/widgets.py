@@ -107,6 +107,7 @@ def _elastic(widget: W, lines: int) -> W:
 
 def text_box(name: str, placeholder: str = "", read_only: bool = False) -> QPlainTextEdit:
     box = named(QPlainTextEdit(placeholderText=placeholder, tabChangesFocus=True, readOnly=read_only), name)
+    box.setAcceptDrops(False)  # a dropped recording is for the window
     if read_only:
         selectable = Qt.TextInteractionFlag.TextSelectableByKeyboard
         box.setTextInteractionFlags(box.textInteractionFlags() | selectable)
