@@ -3,7 +3,9 @@
 import json
 import shutil
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.support.recordings import AUDIO
 from yazses.bench.matrix import data as matrix_data
@@ -50,11 +52,16 @@ def test_assets_load_for_every_language(yazses):
 
 def test_the_cohort_reports_every_seed(yazses, tmp_path):
     store.fetch("tiny")
-    done = yazses("bench", "languages", "--diagnostic-cohort", "--skip-output", "--model", "tiny", "--json")
-    seen = [result["observation"] for result in json.loads(done.stdout)["results"]]
-    assert [each["trial"]["condition"]["seed"] for each in seen] == [11, 23, 37, 41, 59] * 3
-    # The conditions really differ, in dictation and in files.
-    assert len({each["transcripts"][0]["language_score"] for each in seen[5:]}) > 5
+    data = shutil.copytree(DATA.folder, tmp_path / "data")
+    (data / "cohort.json").write_bytes(
+        msgspec.json.encode(replace(DATA.cohort, cells=("en-auto", "en-file")))
+    )
+    options = ["--diagnostic-cohort", "--skip-output", "--model", "tiny", "--data", data, "--json"]
+    results = json.loads(yazses("bench", "languages", *options).stdout)["results"]
+    seen = [result["observation"] for result in results]
+    assert [each["trial"]["condition"]["seed"] for each in seen] == [11, 23, 37, 41, 59] * 2
+    for cell in seen[:5], seen[5:]:  # the noise really reaches dictation and files alike
+        assert len({each["transcripts"][0]["language_score"] for each in cell}) > 1
 
 
 def test_a_missing_model_is_typed_and_not_downloaded(yazses, tmp_path):

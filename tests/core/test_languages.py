@@ -52,7 +52,14 @@ def test_lists_lose_repeats():
 
 
 @pytest.mark.parametrize(
-    ("locale", "code"), [("de_AT.UTF-8", "de"), ("C.UTF-8", "en"), ("zu_ZA", "en"), (None, "en")]
+    ("locale", "code"),
+    [
+        ("de_AT.UTF-8", "de"),
+        ("C.UTF-8", "en"),
+        ("zu_ZA", "en"),
+        ("Norwegian Bokmål_Norway.1252", "no"),
+        (None, "en"),
+    ],
 )
 def test_default_from_locale(locale, code):
     assert languages.from_locale(locale) == code

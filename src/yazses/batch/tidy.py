@@ -15,7 +15,7 @@ from yazses.core.transcript import Transcript
 def tidied(transcript: Transcript, options: TextOptions, translated: bool = False) -> Transcript:
     """Tidy the text as a whole, since a sentence may span segments, and give each segment its part."""
     pieces = [segment.text for segment in transcript.segments]
-    result = process_file("".join(pieces), ENGLISH if translated else transcript.language, options)
+    result = process_file("".join(pieces), ENGLISH if translated else transcript.rules_language, options)
     seams = list(accumulate(map(len, pieces[:-1])))
     for _, edits in groupby(result.edits, lambda edit: edit.stage):
         seams = list(_moved(seams, edits))

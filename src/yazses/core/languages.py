@@ -70,7 +70,8 @@ def resolve_all(spellings: Iterable[str]) -> tuple[str, ...]:
 
 def from_locale(locale: str | None) -> str:
     """The default language for a system locale. "C" and languages that Whisper lacks give English."""
-    return _lookup(locale or "") or ENGLISH
+    # Windows spells some out in several words, as in "Norwegian Bokmål_Norway.1252".
+    return _lookup((locale or "").partition(" ")[0]) or ENGLISH
 
 
 def display_name(code: str) -> str:
