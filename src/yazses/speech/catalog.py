@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+ENGLISH_ONLY_END = 50256  # the id of the end-of-text token, which is higher in multilingual models
+
 
 class ModelInfo(NamedTuple):
     download_mb: int

@@ -130,7 +130,7 @@ class _Reader:
             trusted = not guards.is_poor(found) and not self._repeats(found)
             again += self._completed(self.pieces(found, side), side, splits - 1) if trusted else before
         # One more word in mid-sentence is most often an "um", and not worth the broken sentence.
-        needed = 1 if cut > words.spoken_steps(pieces)[-1] else 2
+        needed = 1 if cut > max(words.spoken_steps(pieces), default=0) else 2
         gained = len(words.spoken_steps(again)) - len(words.spoken_steps(pieces))
         return again if gained >= needed else pieces
 

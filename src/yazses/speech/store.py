@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from yazses.speech.catalog import BUILT_IN, source_repository
+from yazses.speech.catalog import BUILT_IN, ENGLISH_ONLY_END, source_repository
 from yazses.speech.errors import ModelMissingError
 
 _SIZES = "yazses.json"  # each file's size when the folder was made
@@ -90,9 +90,8 @@ def installed() -> list[str]:
 
 
 def is_multilingual(folder: Path) -> bool:
-    """English-only models have one token fewer, so their special tokens start one id earlier."""
     tokens = json.loads((folder / "tokenizer.json").read_bytes())["added_tokens"]
-    return next(token["id"] for token in tokens if token["content"] == "<|endoftext|>") > 50256
+    return any(token["content"] == "<|endoftext|>" and token["id"] > ENGLISH_ONLY_END for token in tokens)
 
 
 def _stored_folder(name: str) -> Path | None:

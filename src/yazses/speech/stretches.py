@@ -69,11 +69,12 @@ class Cutter:
         quiet = self.now - self._speech_end
         if not quiet or (quiet <= _TRAIL and self._stands_out(level)):
             self.open = self.open._replace(end=self.now + TAIL)
-        if quiet >= _SILENCE:
+        full = self.now - self.open.start >= _LONGEST
+        if quiet >= _SILENCE or (full and self.now >= self.open.end):
             self.finish()
         elif not quiet and self._cut is not None and self.now - self._resumed >= _LOOKAHEAD:
             self._split(self.open, self._cut, self._resumed)
-        elif self.now - self.open.start >= _LONGEST and self.now < self.open.end:
+        elif full:
             cut = self._cut or self._quietest_step()
             self._split(self.open, cut, cut)
 
@@ -97,7 +98,7 @@ class Cutter:
         return level > self._speech_level / 10 and level > 4 * min(level for _, level in self._recent)
 
     def _split(self, stretch: Stretch, cut: int, speech_start: int) -> None:
-        self.closed.append(Stretch(stretch.start, min(self.now, stretch.start + _LONGEST), cut))
+        self.closed.append(Stretch(stretch.start, self.now, cut))
         self.open, self._speech_start, self._cut = stretch._replace(start=cut), speech_start, None
 
     def _quietest_step(self) -> int:

@@ -7,7 +7,8 @@ import tokenizers
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
-_ENGLISH_ONLY_END = 50256
+from yazses.speech.catalog import ENGLISH_ONLY_END
+
 _REPLACEMENT = "\ufffd"
 
 
@@ -19,8 +20,8 @@ class Vocabulary:
         self.start_of_transcript: int = special.sot
         self.suppressed = list(get_suppressed_tokens(special, [-1]))
         self.not_first = [*self.encode(" "), self.end]
-        codes = range(special.sot + 1, special.translate) if self.end > _ENGLISH_ONLY_END else ()
-        self.languages = {self._all.id_to_token(token).strip("<|>"): token for token in codes}
+        codes = range(special.sot + 1, special.translate) if self.end > ENGLISH_ONLY_END else ()
+        self.languages = {str(self._all.id_to_token(token)).strip("<|>"): token for token in codes}
 
     def encode(self, text: str) -> list[int]:
         """Text that spells a special token gives none."""

@@ -10,6 +10,7 @@ from yazses.core.transcript import Segment, Token
 from yazses.speech.stretches import SPEECH, STEP_S, SURE_SPEECH, steps
 
 _WORD_START = regex.compile(r"\s|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}「『]")
+_FIRST_WORD = regex.compile(r" \w+")
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}\W*$")
 _LONGEST_SOUND = steps(0.7)  # of one token
 _ONSET = steps(0.1)  # a word can begin this much before its time
@@ -46,21 +47,22 @@ def split_at(pieces: Sequence[Piece], cut: int) -> tuple[Sequence[Piece], Sequen
 
 def with_case_of(pieces: Sequence[Piece], foreseen: str) -> Sequence[Piece]:
     """`foreseen` is how these words began when they were heard after the ones before."""
-    if not pieces or text_of(pieces)[:3].lower() != foreseen[:3].lower():
+    alone, ahead = _FIRST_WORD.match(text_of(pieces)), _FIRST_WORD.match(foreseen)
+    if not alone or not ahead or alone[0].lower() != ahead[0].lower():
         return pieces
     first = pieces[0]
-    return [first._replace(text=foreseen[: len(first.text)][:2] + first.text[2:]), *pieces[1:]]
+    return [first._replace(text=(ahead[0] + first.text[len(ahead[0]) :])[: len(first.text)]), *pieces[1:]]
 
 
 def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], start: int, end: int) -> int | None:
     """Whisper can skip a sentence or stop early. This gives a step to cut at, beside the skipped speech."""
     heard = [step for step in spoken_steps(pieces) if step < end]
-    if not heard:
-        return None
     for before, after in pairwise([start - _LONGEST_SOUND, *heard, end + _ONSET]):
         gap = range(before + _LONGEST_SOUND, after - _ONSET)
         unread = [step for step in gap if speech[step] >= SURE_SPEECH]
         if len(unread) >= _UNREAD:
+            if not heard:
+                return end
             between = range(unread[-1], after) if before < start else range(before + _ONSET, unread[0])
             return min(reversed(between), key=speech.__getitem__)
     return None

@@ -1,0 +1,104 @@
+"""The recognizer's real process, as the engine sees it."""
+
+import os
+import signal
+from contextlib import closing
+from queue import SimpleQueue
+
+import pytest
+
+from tests.support.recordings import speech
+from tests.support.speech import SAID, blocks, pcm, room, words
+from yazses.core.ports import ModelFailed, ModelReady, RecognitionFailed, Recognized, WordsSoFar
+from yazses.core.transcript import Hints, ModelOptions
+from yazses.speech.client import RecognizerProcess
+
+
+class Session:
+    def __init__(self, model):
+        self._events = SimpleQueue()
+        self.recognizer = RecognizerProcess(ModelOptions(model), self._events.put)
+        self.close = self.recognizer.close
+
+    def say(self, take, *sounds, hints=None):
+        self.recognizer.begin(take, hints or Hints())
+        for block in blocks(pcm(*sounds)):
+            self.recognizer.feed(take, block)
+
+    def next(self, *kinds):
+        while not isinstance(event := self._events.get(timeout=120), kinds):
+            pass
+        return event
+
+    def result(self):
+        return self.next(Recognized, RecognitionFailed)
+
+
+@pytest.fixture
+def session():
+    with closing(Session("base.en")) as session:
+        yield session
+
+
+def test_takes_spoken_while_loading_come_back_in_order_without_the_cancelled_one(session):
+    for take, name in enumerate(["garden", "weather", "yes"]):
+        session.say(take, speech(name))
+        session.recognizer.finish(take)
+    session.recognizer.cancel(1)
+    results = [session.result(), session.result()]
+    assert [(result.take, words(result.transcript.text)) for result in results] == [
+        (0, words(SAID["garden"])),
+        (2, ["yes"]),
+    ]
+
+
+def test_no_pass_is_left_for_the_release_once_the_speech_has_stopped(session):
+    session.say(1, speech("report"), room(0.3))
+    while words(session.next(WordsSoFar).text) != words(SAID["report"]):
+        pass
+    session.recognizer.release(1)
+    session.recognizer.finish(1)
+    result = session.result()
+    assert (result.transcript.text, result.stages_ms) == (SAID["report"], {})
+
+
+def test_speech_that_runs_on_after_the_release_is_not_lost(session):
+    clip = speech("report")
+    session.say(1, clip[:38_000])
+    session.recognizer.release(1)
+    session.next(WordsSoFar)
+    session.recognizer.feed(1, pcm(clip[38_000:]))
+    session.recognizer.finish(1)
+    assert words(session.result().transcript.text) == words(SAID["report"])
+
+
+def test_a_take_that_is_open_in_three_crashes_fails_alone(session):
+    session.say(1, speech("report"))
+    for _ in range(3):
+        session.next(ModelReady)
+        os.kill(session.recognizer.pid, signal.SIGKILL)
+    session.next(ModelReady)
+    session.recognizer.finish(1)
+    session.say(2, speech("yes"))
+    session.recognizer.finish(2)
+    assert "stopped 3 times" in session.result().message
+    assert words(session.result().transcript.text) == ["yes"]
+
+
+def test_a_language_that_the_model_lacks_fails_the_take(session):
+    session.say(1, speech("report"), hints=Hints("de"))
+    session.recognizer.finish(1)
+    assert "German" in session.result().message
+
+
+def test_a_damaged_model_is_named_and_every_take_is_answered(tmp_path):
+    for name in ("model.bin", "tokenizer.json"):
+        (tmp_path / name).write_text("not a model")
+    with closing(Session(str(tmp_path))) as session:
+        session.say(1, speech("yes"))
+        assert str(tmp_path) in session.next(ModelFailed).message
+        session.say(2, speech("yes"))
+        for take in (1, 2):
+            session.recognizer.finish(take)
+            assert isinstance(result := session.result(), RecognitionFailed)
+            assert result.take == take

@@ -1,0 +1,90 @@
+import pytest
+
+from yazses.core.transcript import Hints
+from yazses.speech import guards, words
+from yazses.speech.backend import Hypothesis
+from yazses.speech.language import choose_language
+from yazses.speech.words import Piece
+
+
+def hypothesis(tokens, ended=True):
+    return Hypothesis(tuple(tokens), (-0.1,) * len(tokens), ended, (0.0,) * len(tokens))
+
+
+def pieces(*timed):
+    return [Piece(text, 1.0, step) for text, step in timed]
+
+
+def test_a_loop_that_hit_the_cap_keeps_one_round():
+    assert guards.without_endless_loop(hypothesis([9, 8, *[1, 2, 3] * 6, 1], False)).tokens == (9, 8, 1, 2, 3)
+
+
+def test_repeats_that_the_model_ended_are_left_as_spoken():
+    digits = hypothesis([5] * 8)
+    assert not guards.loops(digits)
+    assert guards.without_endless_loop(digits) == digits
+
+
+@pytest.mark.parametrize(
+    ("text", "twice"),
+    [
+        ("Yes. Yes", True),
+        ("So then, call me later. Call me later.", True),
+        ("It was very, very good.", False),
+        ("The code is 12 12", False),
+        ("", False),
+    ],
+)
+def test_an_ending_said_twice_is_noticed(text, twice):
+    assert guards.ends_twice(text) is twice
+
+
+def test_a_listed_term_is_told_from_an_echo_of_the_list():
+    prompt = "Kubernetes, Grafana, Terraform, Ansible, Postgres"
+    assert guards.may_echo("Grafana, Terraform, Ansible, Postgres.", prompt)
+    assert not guards.may_echo("We moved Grafana to Kubernetes today.", prompt)
+    assert guards.sound_alike("Kubernetes.", "Cooper netties.")
+    assert not guards.sound_alike("Grafana, Terraform, Ansible.", "Okay.")
+
+
+def test_a_cut_keeps_punctuation_and_word_endings_with_the_word_before():
+    before, after = words.split_at(pieces((" tom", 5), ("atoes", 21), (",", 30), (" but", 30)), 20)
+    assert (words.text_of(before), words.text_of(after)) == (" tomatoes,", " but")
+
+
+def test_unspaced_text_is_cut_between_characters():
+    before, after = words.split_at(pieces(("你好", 5), ("，", 30), ("世界", 30)), 20)
+    assert (words.text_of(before), words.text_of(after)) == ("你好，", "世界")
+
+
+@pytest.mark.parametrize(
+    ("alone", "foreseen", "joined"),
+    [(" But then", " but the", " but then"), (" next", " Next year", " Next"), (" Anna", " and", " Anna")],
+)
+def test_the_first_word_after_a_cut_takes_the_case_it_had_in_context(alone, foreseen, joined):
+    assert words.text_of(words.with_case_of(pieces((alone, 0)), foreseen)) == joined
+
+
+def test_skipped_speech_is_found_and_cut_off_in_the_pause():
+    speech = [1.0] * 30 + [0.0] * 10 + [1.0] * 60
+    first = pieces((" One", 0), (" two", 10), (" three", 20))
+    second = pieces(*((" word", step) for step in range(40, 100, 10)))
+    assert words.unread_speech(first + second, speech, 0, 100) is None
+    assert 30 <= words.unread_speech(first, speech, 0, 100) < 40
+    assert 30 <= words.unread_speech(second, speech, 0, 100) < 40
+
+
+@pytest.mark.parametrize(
+    ("hints", "seconds", "chosen"),
+    [
+        (Hints("de"), 3, "de"),
+        (Hints("auto"), 3, "la"),
+        (Hints("auto", ("en", "fr")), 3, "fr"),
+        (Hints("auto", ("en", "fr"), "en"), 3, "fr"),
+        (Hints("auto", ("en", "fr"), "en"), 0.5, "en"),
+        (Hints("auto", ("es", "fr"), "es"), 3, "es"),
+        (Hints("auto", ("en", "fr"), "es"), 0.5, "fr"),
+    ],
+)
+def test_the_language_is_chosen_among_the_users_own_and_sticks_in_doubt(hints, seconds, chosen):
+    assert choose_language({"la": 0.6, "fr": 0.25, "es": 0.13, "en": 0.02}, hints, seconds) == chosen

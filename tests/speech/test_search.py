@@ -1,0 +1,51 @@
+import math
+import random
+
+import pytest
+
+from yazses.speech.onnx.search import beam_search
+
+END = 0
+
+
+class Network:
+    """Seeded random choices that depend on the path alone. Counts how often it is run."""
+
+    def __init__(self, seed):
+        self.seed, self.runs = seed, 0
+
+    def __call__(self, paths):
+        self.runs += 1
+        return [self.choices(path) for path in paths]
+
+    def choices(self, path):
+        chance = random.Random(f"{self.seed}{path}")
+        tokens = chance.sample(range(1, 9), 3)
+        if len(path) >= 12:
+            tokens[0] = END
+        weights = sorted((chance.random() ** 4 for _ in tokens), reverse=True)
+        return [
+            (token, math.log(weight / sum(weights))) for token, weight in zip(tokens, weights, strict=True)
+        ]
+
+
+def test_a_second_choice_wins_when_it_leads_somewhere_likelier():
+    table = {(): [(1, -0.6), (2, -0.9)], (1,): [(3, -1.5)], (2,): [(4, -0.1)]}
+    found = beam_search(lambda paths: [table.get(path, [(END, 0.0)]) for path in paths], END, 10)
+    assert (found.tokens, found.log_probabilities, found.ended) == ((2, 4), (-0.9, -0.1), True)
+
+
+def test_the_cap_stops_a_search_that_never_ends():
+    found = beam_search(lambda paths: [[(7, 0.0)] for _ in paths], END, 5)
+    assert (found.tokens, found.ended) == ((7,) * 5, False)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_draft_never_changes_the_answer_and_a_true_one_takes_a_single_run(seed):
+    plain = beam_search(Network(seed), END, 40)
+    misleading = beam_search(Network(seed + 100), END, 40).tried
+    assert beam_search(Network(seed), END, 40, misleading) == plain
+
+    network = Network(seed)
+    assert beam_search(network, END, 40, plain.tried) == plain
+    assert network.runs == 1

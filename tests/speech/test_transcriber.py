@@ -1,0 +1,108 @@
+"""Real models on real sound."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from tests.support.recordings import speech
+from tests.support.speech import SAID, blocks, pcm, room, words
+from yazses.core.transcript import MIXED, Hints
+from yazses.speech import store
+from yazses.speech.errors import LanguageNotSupportedError
+
+TERMS = "Kubernetes, Grafana, Terraform, Ansible, Postgres, Redis"
+
+
+def typing():
+    clicks = room(6)
+    for start in np.random.default_rng(1).integers(0, len(clicks) - 400, 50):
+        clicks[start : start + 400] += room(0.025, 0.3) * np.exp(-np.arange(400) / 60)
+    return clicks
+
+
+def chord():
+    time = np.arange(6 * 16_000) / 16_000
+    return sum(np.sin(2 * np.pi * pitch * time) for pitch in (220, 277, 330)) * 0.1 * np.exp(-(time % 1.5))
+
+
+@pytest.mark.parametrize("sound", [np.zeros(0), np.zeros(80_000), room(5, 0.05), typing(), chord()])
+def test_sound_without_speech_gives_no_text_even_with_a_vocabulary(transcriber, sound):
+    transcript = transcriber().transcribe([pcm(sound)], Hints(prompt=TERMS))
+    assert (transcript.text, transcript.segments, transcript.duration) == ("", (), len(sound) / 16_000)
+
+
+@pytest.mark.parametrize("model", ["tiny.en", "base.en"])
+@pytest.mark.parametrize("name", ["yes", "thank_you", "scratch_that"])
+def test_a_quiet_phrase_in_ten_seconds_of_silence_is_heard_once(transcriber, model, name):
+    transcript = transcriber(model).transcribe([pcm(room(6), speech(name) / 20, room(4))], Hints())
+    assert words(transcript.text) == words(SAID[name])
+    [segment] = transcript.segments
+    assert 6 < segment.start < segment.end < 7.3
+
+
+def test_the_vocabulary_stays_out_of_the_text(transcriber):
+    assert words(transcriber().transcribe([pcm(speech("yes"))], Hints(prompt=TERMS)).text) == ["yes"]
+
+
+def test_audio_that_stops_in_a_word_is_still_read(transcriber):
+    transcript = transcriber().transcribe([pcm(speech("report")[:36_000])], Hints())
+    assert words(transcript.text)[:6] == words(SAID["report"])[:6]
+
+
+@pytest.mark.parametrize("pause", [0, 0.8, 4])
+def test_a_long_dictation_loses_and_doubles_nothing(transcriber, pause):
+    names = ["garden", "report", "report", "library", "question", "weather", "garden", "yes", "library"]
+    gains = [1, 1, 1, 0.05, 1, 1, 0.3, 1, 1]
+    audio = pcm(
+        *(
+            part
+            for name, gain in zip(names, gains, strict=True)
+            for part in (speech(name) * gain, room(pause))
+        )
+    )
+    transcript = transcriber().transcribe(blocks(audio), Hints())
+
+    assert transcript.duration > 40
+    assert words(transcript.text) == [word for name in names for word in words(SAID[name])]
+    assert "".join(segment.text for segment in transcript.segments).strip() == transcript.text
+    assert all(one.start < one.end <= other.start for one, other in pairwise(transcript.segments))
+    assert all(0 < token.confidence <= 1 for segment in transcript.segments for token in segment.tokens)
+
+
+def test_a_cut_inside_a_sentence_adds_no_full_stop_or_capital(transcriber):
+    report = speech("report")
+    before_lunch = min(range(32_000, 40_000, 160), key=lambda start: report[start : start + 800].std()) + 400
+    audio = pcm(
+        speech("yes"),
+        speech("thank_you"),
+        report[:before_lunch],
+        room(0.9),
+        report[before_lunch:],
+        speech("weather"),
+    )
+    assert "manager before lunch." in transcriber().transcribe([audio], Hints()).text
+
+
+def test_the_size_of_the_blocks_does_not_matter(transcriber):
+    audio = pcm(speech("garden"), speech("library"))
+    assert transcriber().transcribe(blocks(audio, 320), Hints()) == transcriber().transcribe([audio], Hints())
+
+
+def test_a_folder_of_the_users_own_works(transcriber):
+    own = transcriber(str(store.fetch("base.en")))
+    audio = pcm(speech("garden"), speech("library"))
+    assert words(own.transcribe([audio], Hints()).text) == words(f"{SAID['garden']} {SAID['library']}")
+
+
+def test_an_english_only_model_refuses_another_language(transcriber):
+    with pytest.raises(LanguageNotSupportedError, match="French"):
+        transcriber().transcribe([], Hints("fr"))
+
+
+def test_a_change_of_language_is_followed_and_not_translated(transcriber):
+    audio = pcm(speech("garden"), room(3.5), speech("languages/fr"))
+    transcript = transcriber("tiny").transcribe([audio], Hints("auto", ("en", "fr")))
+    assert (transcript.segments[0].language, transcript.segments[-1].language) == ("en", "fr")
+    assert (transcript.language_hint, transcript.rules_language) == ("auto", MIXED)
+    assert transcript.language_score > 0.8
