@@ -20,9 +20,11 @@ RUNS = 9
 
 
 def milliseconds(typist, box, text, method):
+    typist.press(["end"], typist.focus())  # a window may copy only in answer to a key
+    time.sleep(0.1)
     box.clear()
-    time.sleep(0.4)  # the last paste has given the clipboard back
     box.copy({"text/plain": b"copied", "text/html": b"<i>copied</i>"})
+    time.sleep(0.1)
     target, start = typist.focus(), time.perf_counter()
     typist.type_text(text, target, method)
     while box.text() != text:

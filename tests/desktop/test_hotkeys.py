@@ -13,6 +13,7 @@ from yazses import desktop
 from yazses.core.errors import SetupError
 from yazses.desktop.linux import held
 from yazses.desktop.linux.evdev import INPUT_EVENT, EvdevHotkeys
+from yazses.desktop.wayland import portal
 from yazses.desktop.wayland.hotkeys import PortalHotkeys, ShortcutEdges
 
 on_x11 = pytest.mark.on("x11")
@@ -100,6 +101,8 @@ def test_our_keys_are_not_heard_and_the_persons_among_them_are(desk, hotkeys, ty
 @pytest.mark.on("kde")
 def test_the_portal_reports_one_press_and_one_release(desk):
     key, chord = "right_ctrl", "ctrl+alt+space"  # the portal cannot bind a lone modifier
+    assert portal.offers("GlobalShortcuts", "KDE")
+    assert not portal.offers("Telepathy", "KDE")
     with closing(PortalHotkeys()) as hotkeys:
         ear = Ear(hotkeys, dictate=key)
         wait_until(lambda: desk.tap(chord) or ear, "the shortcut to be bound")

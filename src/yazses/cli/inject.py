@@ -2,6 +2,8 @@
 
 import click
 
+from yazses.core.errors import YazsesError
+
 
 def _keep_clipboard(ctx: click.Context, _option: click.Option, asked: bool) -> None:
     if asked:
@@ -25,5 +27,9 @@ def inject(text: str) -> None:
     settings = load_settings()
     with closing(desktop.open_typist()) as typist:
         target = typist.focus()
-        method = settings.rule_for(target.app).backend
-        typist.type_text(text, target, settings.injection.backend if method == "default" else method)
+        rule = settings.rule_for(target.app)
+        if rule.never:
+            raise YazsesError(f"nothing was typed, because of your rule for {target.app}")
+        typist.type_text(
+            text, target, settings.injection.backend if rule.backend == "default" else rule.backend
+        )

@@ -16,7 +16,7 @@ from yazses.desktop.launcher import launch_command
 from yazses.desktop.typist import REREAD_S
 
 MAX_SAVED_BYTES = 64 * 2**20
-_SAVE_S, _QUICK_SAVE_S = 5.0, 0.02
+_SAVE_S, _QUICK_SAVE_S = 5.0, 0.1
 _SPARE_IMAGES_S = 0.5
 _COMPOSITOR_READ_S = 0.5
 

@@ -40,22 +40,22 @@ def open_clipboard() -> Clipboard:
 
 def describe(key: Chord) -> Description:
     desktop, instead = desktop_name(), ""
-    # Hyprland's portal leaves the choice of key to its configuration, so a plain binding is as good.
-    if desktop != "Hyprland" and portal.offers(hotkeys.INTERFACE):
+    # sway has no such portal, and Hyprland's leaves the key to its configuration, like a plain binding.
+    if desktop not in ("sway", "Hyprland") and portal.offers(hotkeys.INTERFACE, desktop):
         hotkey = Method("the GlobalShortcuts portal")
         instead = "" if hotkeys.can_bind(key) else hotkeys.FALLBACK_CHORD.label
     else:
         hotkey = describe_bindings(desktop, key)
     name = f"Wayland ({desktop})" if desktop else "Wayland"
     # Without layer-shell, which Qt does not ship, any window that appears takes the focus.
-    return Description(name, hotkey, _describe_typing(), overlay_safe=False, key=instead)
+    return Description(name, hotkey, _describe_typing(desktop), overlay_safe=False, key=instead)
 
 
-def _describe_typing() -> Method:
+def _describe_typing(desktop: str) -> Method:
     with closing(Wire()) as wire:
         if virtual_keyboard.MANAGER in wire.globals:
             return Method("a virtual keyboard and paste")
-    if portal.offers(portal_keyboard.INTERFACE):
+    if portal.offers(portal_keyboard.INTERFACE, desktop):
         advice = "Allow remote interaction when the desktop asks. YazSes uses it only to press keys."
         return Method(
             "paste through the RemoteDesktop portal", advice="" if portal_keyboard.saved_token() else advice

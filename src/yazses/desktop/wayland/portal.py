@@ -1,5 +1,6 @@
 """Calls to the desktop portal, which asks the person before it grants anything."""
 
+import re
 import secrets
 from contextlib import closing, suppress
 from queue import Empty, Queue
@@ -8,7 +9,7 @@ from typing import Any
 from jeepney import DBusAddress, DBusErrorResponse, MatchRule, Message, message_bus, new_method_call
 from jeepney.io.common import RouterClosed
 from jeepney.io.threading import DBusRouter, open_dbus_connection
-from jeepney.wrappers import unwrap_msg
+from jeepney.wrappers import Introspectable, unwrap_msg
 
 from yazses.desktop.launcher import APP_ID
 
@@ -38,6 +39,10 @@ class Portal:
 
     def call(self, method: str, signature: str, *arguments: Any) -> None:
         self._send(new_method_call(self._address, method, signature, arguments))
+
+    def interfaces_of(self, service: str) -> list[str]:
+        (listing,) = self._send(Introspectable(_PATH, service).Introspect())
+        return re.findall(r'interface name="[\w.]+\.portal\.(\w+)"', listing)
 
     def create_session(self, options: Options) -> str:
         token = {"session_handle_token": ("s", _token())}
@@ -76,11 +81,17 @@ class Portal:
             raise PortalError from failure
 
 
-def offers(interface: str) -> bool:
-    """Whether a session can really be made. A portal may list what no backend serves."""
+def offers(interface: str, desktop: str) -> bool:
+    """Only looks: a trial session could disturb the shortcuts of the app that is running."""
     try:
         with closing(Portal(interface)) as portal:
-            portal.create_session({})
+            if interface not in portal.interfaces_of(_NAME):
+                return False
+            # A portal also lists what it borrows from another desktop's backend, where it cannot work.
+            with suppress(PortalError, ValueError):  # this desktop has no backend of its own
+                return interface in portal.interfaces_of(
+                    f"org.freedesktop.impl.portal.desktop.{desktop.lower()}"
+                )
     except PortalError:
         return False
     return True

@@ -18,9 +18,9 @@ from yazses.desktop.wayland.portal import Options, Portal, PortalError
 
 INTERFACE = "RemoteDesktop"
 _KEYBOARD, _UNTIL_REVOKED = 1, 2
-_CONSENT_S = 60.0
+_JUST_ASKED_S, _CONSENT_S = 5.0, 60.0
 _REFOCUS_S = 0.5
-_NOT_ALLOWED = "this desktop does not let YazSes press keys (see `yazses doctor`)"
+_NOT_ALLOWED = "YazSes may not press keys here: restart it and allow that, or see `yazses doctor`"
 
 
 class PortalKeyboard:
@@ -38,10 +38,12 @@ class PortalKeyboard:
         return Focus()
 
     def prepare(self, target: Focus) -> None:
-        if not self._ended.empty():  # the person stopped it, or the screen was locked
+        # Ask again after a lock screen has ended the session, but not after a no.
+        if self._session and not self._ended.empty():
             self.close()
             self._connect()
-        if self._asking.is_alive():
+        # Wait only for a question that this very text has raised. An old dialog may lie forgotten.
+        if self._asking.is_alive() and time.monotonic() - self._asked_at < _JUST_ASKED_S:
             self._asking.join(_CONSENT_S)
             time.sleep(_REFOCUS_S)  # the focus returns from the dialog
         if not self._session:
@@ -81,7 +83,7 @@ class PortalKeyboard:
 
     def _connect(self) -> None:
         """Ask now, and not when the first text is waiting."""
-        self._session = ""
+        self._session, self._asked_at = "", time.monotonic()
         self._ended: Queue[Message | None] = Queue()
         self._asking = Thread(target=self._ask, name="remote-desktop", daemon=True)
         self._asking.start()

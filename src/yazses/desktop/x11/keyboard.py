@@ -1,5 +1,6 @@
 """Keys through XTest, and the focused window."""
 
+import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -18,6 +19,13 @@ _GROUP_BITS = 0x6000
 # Caps Lock, a second layout or a sticky modifier. Mod2 is Num Lock, which changes no key that we use.
 _CHANGES_CHARACTERS = _GROUP_BITS | 0xFF & ~X.Mod2Mask
 _UNUSED_KEYCODE = 8
+
+
+class _FakeInput:
+    """XTest's request, packed directly. python-xlib's own takes long enough for a new hold to slip in."""
+
+    def __init__(self, opcode: int, kind: int, code: int) -> None:
+        self._binary = struct.pack("=BBHBB30x", opcode, 2, 9, kind, code)  # request 2, of 9 words
 
 
 class X11Keyboard:
@@ -101,14 +109,13 @@ class X11Keyboard:
     def _send(self, strokes: Iterable[tuple[list[int], list[int]]]) -> None:
         """Each stroke is the keys to hold, and the keys to tap meanwhile."""
         with self._marked_as_ours() as display:
+            opcode = display.display.get_extension_major("XTEST")
             for held, tapped in strokes:
-                for code in held:
-                    display.xtest_fake_input(X.KeyPress, code)
-                for code in tapped:
-                    display.xtest_fake_input(X.KeyPress, code)
-                    display.xtest_fake_input(X.KeyRelease, code)
-                for code in reversed(held):
-                    display.xtest_fake_input(X.KeyRelease, code)
+                events = [(X.KeyPress, code) for code in held]
+                events += [(kind, code) for code in tapped for kind in (X.KeyPress, X.KeyRelease)]
+                events += [(X.KeyRelease, code) for code in reversed(held)]
+                for kind, code in events:
+                    display.display.send_request(_FakeInput(opcode, kind, code), False)
 
     def _focus_of(self, focused: Any) -> Focus:
         if isinstance(focused, int):  # with no window manager, keys go to whatever is under the pointer
