@@ -21,7 +21,7 @@ DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends /tmp/
 useradd --create-home speaker
 as_user() { runuser -u speaker -- env SSL_CERT_FILE=/tmp/trusted.crt "$@"; }
 as_user yazses contract run
-as_user yazses transcribe --model tiny.en /tmp/report.flac | grep -i 'send the report to my manager'
+as_user yazses transcribe --model tiny.en /tmp/report.flac | grep -x 'Please send the report to my manager before lunch.'
 # Every library that Qt's X11 and Wayland plugins link against must be among the dependencies.
 ldd /opt/yazses/lib/*/site-packages/PySide6/Qt/plugins/platforms/libq{xcb,wayland*}.so >/tmp/linked
 if grep 'not found' /tmp/linked; then exit 1; fi

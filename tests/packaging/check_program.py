@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 CLIP = Path(__file__).parents[2] / "audio" / "report.flac"
-WORDS = "send the report to my manager"
+SPOKEN = "Please send the report to my manager before lunch."
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def test_it_passes_the_self_test(program, x11):
 
 def test_it_downloads_a_model_and_transcribes(program, x11, tmp_path):
     x11.env["XDG_CACHE_HOME"] = str(tmp_path)
-    assert WORDS in x11.run(program, "transcribe", "--model", "tiny.en", CLIP, timeout=280).stdout
+    assert x11.run(program, "transcribe", "--model", "tiny.en", CLIP, timeout=280).stdout.strip() == SPOKEN
 
 
 def test_it_dictates_through_its_own_recognizer_process(program, desktop):
@@ -44,7 +44,7 @@ def test_it_dictates_through_its_own_recognizer_process(program, desktop):
     with desktop.hold():
         desktop.wait_until(desktop.microphone_is_open, "the microphone")
         desktop.play(CLIP)
-    box.wait_for(WORDS)
+    box.wait_for("send the report to my manager")
     desktop.run(program, "quit")
     assert app.wait(60) == 0
     assert "Traceback" not in desktop.log
