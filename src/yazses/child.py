@@ -42,8 +42,13 @@ def in_child(
         receiver.close()
 
 
-def _run(sender: Any, job: Callable[..., None], arguments: tuple[object, ...]) -> None:
+def act_as_child() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    multiprocessing.current_process().daemon = False  # or it could not try CUDA in a child of its own
+
+
+def _run(sender: Any, job: Callable[..., None], arguments: tuple[object, ...]) -> None:
+    act_as_child()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a cancelled job clears up after itself
     outcome = None
     with suppress(BrokenPipeError):  # the parent is gone

@@ -8,7 +8,7 @@ from yazses.core.transcript import ModelOptions
 from yazses.speech import store
 from yazses.speech.backend import Stop
 from yazses.speech.errors import InterruptedPassError
-from yazses.speech.model import Model
+from yazses.speech.model import Model, load_model
 from yazses.speech.onnx import graphs
 from yazses.speech.onnx.backend import GRAPH_REVISION
 
@@ -45,6 +45,13 @@ def test_a_stopped_pass_ends_and_the_next_one_works(model):
     with pytest.raises(InterruptedPassError):
         window.search(model.vocabulary.start("en"), 20)
     assert words(model.vocabulary.decode(search(model, model.quick, speech("yes")).tokens)) == ["yes"]
+
+
+def test_a_gpu_that_cannot_decode_is_passed_over(monkeypatch):
+    store.fetch("tiny.en")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    assert load_model(ModelOptions("tiny.en", "auto")).device == "cpu"
 
 
 def test_a_change_to_the_graphs_comes_with_a_new_revision():

@@ -1,15 +1,16 @@
 """Loads a model onto the best runtime that really works here."""
 
 import json
-import multiprocessing
 import os
+from collections.abc import Callable
 
 import ctranslate2
 import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from msgspec.structs import replace
 
-from yazses.core.errors import SetupError
+from yazses.child import in_child
+from yazses.core.errors import SetupError, YazsesError
 from yazses.core.transcript import SAMPLE_RATE, ModelOptions
 from yazses.speech import store
 from yazses.speech.backend import FULL_WINDOW_FRAMES, Backend, Floats, Stop
@@ -20,7 +21,6 @@ from yazses.speech.onnx.backend import OnnxBackend
 from yazses.speech.vocabulary import Vocabulary
 
 _MAX_THREADS = 8  # one short window gains nothing from more
-_CUDA_TRIAL_S = 90
 _INT8 = ("int8", "auto", "default")
 
 
@@ -86,19 +86,15 @@ def _cuda_works(options: ModelOptions) -> bool:
     """A GPU does not come with cuBLAS and cuDNN, and their absence can abort the process that decodes."""
     if not ctranslate2.get_cuda_device_count():
         return False
-    trial = multiprocessing.get_context("spawn").Process(target=_try, args=(replace(options, device="cuda"),))
-    trial.start()
-    trial.join(_CUDA_TRIAL_S)
-    trial.kill()
-    trial.join()
-    return trial.exitcode == 0
-
-
-def _try(options: ModelOptions) -> None:
     try:
-        Model(options)
-    except SetupError:
-        raise SystemExit(1) from None
+        return any(in_child(_try, replace(options, device="cuda")))
+    except YazsesError:
+        return False
+
+
+def _try(send: Callable[[bool], None], options: ModelOptions) -> None:
+    Model(options)
+    send(True)
 
 
 def _default_threads() -> int:

@@ -1,9 +1,7 @@
 """The recognizer's own process. It ends when the app does, and any fault in it ends it too."""
 
 import ctypes
-import multiprocessing
 import os
-import signal
 import sys
 import threading
 import time
@@ -11,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
 
+from yazses.child import act_as_child
 from yazses.core.errors import YazsesError
 from yazses.core.ports import ModelDownloading, ModelFailed, ModelReady
 from yazses.core.transcript import ModelOptions
@@ -30,8 +29,7 @@ class Pipe(Protocol):
 
 
 def serve(options: ModelOptions, requests: Pipe, events: Pipe) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app, which then closes this
-    multiprocessing.current_process().daemon = False  # a daemon may not start the CUDA trial
+    act_as_child()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy's idle threads would spin beside the model's
     _Worker(requests, events).run(options)
 
