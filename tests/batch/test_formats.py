@@ -119,10 +119,11 @@ def test_tidying_leaves_each_word_at_its_time():
         st.lists(st.sampled_from([" um,", " Uh", " we", " we", " left.", " [music]", "  "])).map("".join)
     )
 )
-def test_tidied_segments_add_up_to_the_tidied_text(texts):
+def test_tidied_segments_add_up_to_the_tidied_text_and_split_no_word(texts):
     result = tidied(one_after_another(texts), TextOptions())
     assert result.text == process_file("".join(texts)).text
     assert "".join(segment.text for segment in result.segments) == result.text.rstrip()
+    assert [word for segment in result.segments for word in segment.text.split()] == result.text.split()
 
 
 def test_saving_never_replaces_a_file_unasked(tmp_path):

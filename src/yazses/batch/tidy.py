@@ -1,24 +1,30 @@
 """The text pipeline over a transcript that has times."""
 
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 
+import regex
 from msgspec.structs import replace
 
 from yazses.core.languages import ENGLISH
 from yazses.core.text.edits import Edit
 from yazses.core.text.options import TextOptions
-from yazses.core.text.pipeline import process_file
+from yazses.core.text.pipeline import trace_file
 from yazses.core.transcript import Transcript
+
+# An edit can leave a seam inside a word, or before the mark that closes it.
+_REST_OF_WORD = regex.compile(r"(?:(?<=\p{Cased})\p{Cased}|[\p{Term}\p{Pe}])+")
 
 
 def tidied(transcript: Transcript, options: TextOptions, translated: bool = False) -> Transcript:
     """Tidy the text as a whole, since a sentence may span segments, and give each segment its part."""
     pieces = [segment.text for segment in transcript.segments]
-    result = process_file("".join(pieces), ENGLISH if translated else transcript.rules_language, options)
+    language = ENGLISH if translated else transcript.rules_language
+    result, steps = trace_file("".join(pieces), language, options)
     seams = list(accumulate(map(len, pieces[:-1])))
-    for _, edits in groupby(result.edits, lambda edit: edit.stage):
-        seams = list(_moved(seams, edits))
+    for step in steps:
+        seams = list(_moved(seams, step.edits))
+    seams = [rest.end() if (rest := _REST_OF_WORD.match(result.text, seam)) else seam for seam in seams]
     spans = pairwise([0, *seams, len(result.text)])
     segments, done = [], 0
     for segment, (start, end) in zip(transcript.segments, spans, strict=False):
@@ -29,13 +35,11 @@ def tidied(transcript: Transcript, options: TextOptions, translated: bool = Fals
     return replace(transcript, text=result.text, segments=tuple(segments))
 
 
-def _moved(seams: list[int], edits: Iterable[Edit]) -> Iterator[int]:
-    """Where each seam is after the edits. One that an edit spans goes to the end of its replacement."""
-    ahead = list(edits)[::-1]
-    shift = edited_to = 0
+def _moved(seams: list[int], edits: Sequence[Edit]) -> Iterator[int]:
+    """Where each seam is after the edits. One that an edit spans goes to its start."""
+    ahead, shift = list(reversed(edits)), 0
     for seam in seams:
-        # Marks that are added right at a seam close the segment before it.
-        while ahead and (ahead[-1].start < seam or ahead[-1].end == seam):
+        while ahead and ahead[-1].end <= seam:
             edit = ahead.pop()
-            shift, edited_to = shift + len(edit.replacement) - (edit.end - edit.start), edit.end
-        yield max(seam, edited_to) + shift
+            shift += len(edit.replacement) - (edit.end - edit.start)
+        yield min(seam, ahead[-1].start if ahead else seam) + shift
