@@ -72,6 +72,7 @@ def test_an_unreadable_file_says_why_and_is_never_overwritten(path, content, mes
     [
         ("a.csv", 'Ada\nmy desk,"Room 4, east"\n'),
         ("a.CSV", "\ufeffMy list;\r\n;\r\nSpoken;Written\r\nAda;\r\nmy desk;Room 4, east\r\n;\r\n"),
+        ("a.csv", 'Note,Written,Spoken\nname,,Ada\n,"Room 4, east",my desk\n'),
         ("a.csv", "sep=;\nAda\nmy desk;Room 4, east"),
         ("a.txt", 'Ada\t\nmy desk\t"Room 4, east"\n'),
         ("a.txt", "Ada\nmy desk => Room 4, east\n"),

@@ -32,10 +32,20 @@ _ARROW = re.compile(r"=>|⇒|→")
 _MACRO = re.compile(r"(text|keys)\s*:\s*(.*)", re.IGNORECASE)
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 _ESCAPED = re.compile(r"\\([\\nt:])")
-_COLUMN_NAMES = {
-    *("term", "terms", "word", "words", "vocabulary", "phrase", "spoken", "from", "original", "find"),
-    *("written", "to", "replacement", "replace", "replace with"),
-}
+_SPOKEN_COLUMN = (
+    "spoken",
+    "term",
+    "terms",
+    "word",
+    "words",
+    "vocabulary",
+    "phrase",
+    "from",
+    "original",
+    "find",
+)
+_WRITTEN_COLUMN = ("written", "to", "replacement", "replace", "replace with")
+_TITLE_ROWS = 3
 
 Entry = str | Replacement | Macro
 
@@ -184,22 +194,37 @@ def _table_entries(path: Path, text: str) -> list[Entry]:
         delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in unquoted))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     entries: list[Entry] = []
+    columns: list[int] = []
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row if cell.strip()]
-            if not cells or cells[0].startswith("#"):
-                continue
-            if {cell.lower() for cell in cells} <= _COLUMN_NAMES and len(entries) < (
-                4 if len(cells) > 1 else 1
-            ):
-                entries.clear()  # what stood above the column names was a title
-            elif len(cells) > 2:
-                raise SetupError("it has more than two columns; keep the spoken phrase and the written text")
-            else:
-                entries.append(_parse_line(" => ".join(cells)))
+            cells = [cell.strip() for cell in row]
+            named = [] if columns else _named_columns(cells)
+            if named and len(entries) <= (_TITLE_ROWS if len(named) > 1 else 0):
+                columns, entries = named, []  # what stood above the column names was a title
+            elif entry := _row_entry([cells[i] for i in columns if i < len(cells)] if columns else cells):
+                entries.append(entry)
     except (SetupError, csv.Error) as error:
         raise SetupError(f"{path}, line {reader.line_num}: {error}") from None
     return entries
+
+
+def _named_columns(cells: list[str]) -> list[int]:
+    """Where the spoken and the written column are, if this is a row of column names."""
+    names = [cell.lower() for cell in cells]
+    found = [
+        [i for i, name in enumerate(names) if name in known] for known in (_SPOKEN_COLUMN, _WRITTEN_COLUMN)
+    ]
+    spoken, written = (places[:1] for places in found)
+    return spoken + written if spoken and (written or sum(map(bool, names)) == 1) else []
+
+
+def _row_entry(cells: list[str]) -> Entry | None:
+    filled = list(filter(None, cells))
+    if not filled or filled[0].startswith("#"):
+        return None
+    if len(filled) > 2:
+        raise SetupError('it has more than two columns; head the two that count "spoken" and "written"')
+    return _parse_line(" => ".join(filled))
 
 
 def _entries(phrases: Phrases) -> list[Entry]:

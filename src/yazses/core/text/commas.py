@@ -73,24 +73,30 @@ def _ends_opening_clause(draft: Draft, clause: int, first: int, end: int) -> boo
 
 
 def _is_in_list(draft: Draft, clause: int, first: int, end: int) -> bool:
-    lexicon, following = draft.lexicon, draft.key(end)
-    if following in lexicon.negations and following in draft.keys[clause:first]:
-        return True  # no fever, um, no cough
+    lexicon, previous, following = draft.lexicon, draft.keys[first - 1], draft.key(end)
+    item_end = draft.clause_end(end)
+    has_verb = any(
+        word in lexicon.verbs or word in lexicon.auxiliaries for word in draft.keys[clause : first - 1]
+    )
+    if following in lexicon.negations and following in lexicon.interjections:
+        # No fever, um, no cough.
+        return has_verb or previous in lexicon.adjectives or following in draft.keys[clause:first]
     if following in lexicon.prepositions or following in lexicon.auxiliaries or following in lexicon.verbs:
         return False
-    item_end = draft.clause_end(end)
-    ends_in_value = lexicon.kind(draft.keys[first - 1]) in ("number", "unit") and not lexicon.kind(following)
+    ends_in_value = lexicon.kind(previous) in ("number", "unit") and not lexicon.kind(following)
     if (
         ends_in_value
         and following not in lexicon.function_words
         and any(map(lexicon.is_number, draft.keys[end:item_end]))
     ):
         return True  # pulse 80, um, temperature 37
-    if first - clause <= _LIST_ITEM_WORDS and draft.pauses[clause] is Pause.COMMA:
-        earlier = draft.key(clause - 1)
-        if earlier not in lexicon.interjections and draft.key(clause) not in lexicon.function_words:
-            return True
-    if item_end - end > _LIST_ITEM_WORDS:
+    is_item = first - clause <= _LIST_ITEM_WORDS and draft.keys[clause] not in lexicon.function_words
+    if is_item and draft.pauses[clause] is Pause.COMMA and draft.key(clause - 1) not in lexicon.interjections:
+        return True
+    # A first item comes after the verb: in "it covers, um, rent and costs" the list has not begun.
+    if item_end - end > _LIST_ITEM_WORDS or not (
+        has_verb or (is_item and first - clause == 1 and not lexicon.verb_last)
+    ):
         return False
     if draft.pauses[item_end] is Pause.COMMA:
         return draft.key(item_end) not in lexicon.subjects and not draft.match(item_end, lexicon.comma_before)

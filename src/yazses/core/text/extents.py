@@ -80,8 +80,13 @@ def restarted_clause(draft: Draft, said: list[Item], repair: list[Item], is_sure
 def fits(draft: Draft, parallel: Parallel, said: list[Item], repair: list[Item]) -> bool:
     """Whether the sentence still reads as one, and keeps its sense, with the parallel swapped in."""
     first, opening = parallel.old[0].first, parallel.new[0]
-    head = [item for item in said if draft.clause_start(first) <= item.first < first]
-    if _is_negated(draft, head) and (opening.key in draft.lexicon.subjects or _is_verb(draft, opening)):
+    start = draft.clause_start(first)
+    head = [item for item in said if start <= item.first < first]
+    is_new_statement = (
+        opening.key in draft.lexicon.subjects or _is_verb(draft, opening) or not parallel.changed
+    )
+    may_be_opposite = opening.kind in ("", "verdict") or parallel.guesses  # not stable, I mean unstable
+    if (_is_negated(draft, head[-1:]) and may_be_opposite) or (_is_negated(draft, head) and is_new_statement):
         return False  # "do not give aspirin, no wait, give heparin": is the "not" retracted?
     if head and head[-1].kind == "auxiliary" and opening.kind == "pronoun" and len(parallel.new) > 1:
         return False  # "should we go, no wait, it rains"
@@ -102,23 +107,25 @@ def _starts_new_clause(draft: Draft, head: list[Item], tail: list[Item]) -> bool
 
 def restarted_phrase(draft: Draft, said: list[Item], repair: list[Item]) -> int | None:
     """The first word of the closing phrase that the repair says again at another length."""
+    start = draft.clause_start(said[-1].first)
+    clause = [item for item in said if item.first >= start]
     opening = repair[0]
-    clause = [item for item in said if item.first >= draft.clause_start(said[-1].first)]
+    ends_alike = clause[-1].kind == repair[-1].kind not in PLAIN  # in the morning, no wait, at night
+    interchangeable = ("determiner", "preposition") if ends_alike else ("determiner",)
     for index in range(len(clause) - 1, 0, -1):
         item, head = clause[index], clause[:index]
-        if item.key != opening.key and not (item.kind == opening.kind == "determiner"):
+        if item.key != opening.key and not (item.kind == opening.kind in interchangeable):
             continue
+        if _is_negated(draft, head) and _keys(clause[index:]) == _keys(repair):
+            # Only the negation differs, so that is what is retracted, if the rest is an order.
+            is_order = all(word.kind == "auxiliary" or _is_negated(draft, [word]) for word in head)
+            return clause[0].first if is_order and len(repair) > 1 and item.kind == "" else None
         if item.kind in ("determiner", "preposition"):
             is_unclear = _starts_new_clause(draft, head, repair[1:]) or _loses_detail(
                 clause[index + 1 :], repair
             )
             return None if is_unclear else item.first
-        if not _is_negated(draft, head):
-            return item.first if is_clause(draft, repair) else None
-        # Where only the negation differs, that is what is retracted.
-        return (
-            clause[0].first if _keys(clause[index:]) == _keys(repair) and is_clause(draft, repair) else None
-        )
+        return item.first if is_clause(draft, repair) and not _is_negated(draft, head) else None
     return None
 
 

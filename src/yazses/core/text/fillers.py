@@ -46,7 +46,8 @@ def _filler_length(draft: Draft, i: int, chosen: WordList | None, follows_filler
     elif length == set_off:
         is_filler = not _may_be_in_earnest(draft, i, end)
     elif length == inner:
-        is_filler = draft.pauses[i] is Pause.COMMA and draft.key(i - 1) not in lexicon.mentions
+        is_exclaimed = draft.key(i - 1) in lexicon.interjections or draft.key(i - 1) in lexicon.mentions
+        is_filler = draft.pauses[i] is Pause.COMMA and not is_exclaimed
     else:
         is_filler = _is_empty_of_meaning(draft, i, end)
     return length if is_filler else 0
@@ -92,20 +93,18 @@ def _is_unit(draft: Draft, i: int) -> bool:
 def _is_empty_of_meaning(draft: Draft, first: int, end: int) -> bool:
     """Whether "like" or "I mean" neither estimates, gives an example, quotes nor corrects."""
     lexicon, previous, following = draft.lexicon, draft.key(first - 1), draft.key(end)
-    if first == 0:
+    if first == 0 or (first == 1 and previous in lexicon.interjections):
         # An opening "I mean" may be correcting the dictation before this one.
-        return end == 1 and (following in lexicon.subjects or following in lexicon.question_words)
-    if draft.pauses[first] is not Pause.COMMA:
-        return False
-    if any(lexicon.kind(word) in ("number", "unit", "day", "month") for word in draft.keys[end : end + 3]):
+        return end - first == 1 and (following in lexicon.subjects or following in lexicon.question_words)
+    is_amount = any(
+        lexicon.kind(word) in ("number", "unit", "day", "month") for word in draft.keys[end : end + 3]
+    )
+    is_exclaimed = following in lexicon.interjections and not draft.after(end + 1)
+    if draft.pauses[first] is not Pause.COMMA or is_amount or is_exclaimed:
         return False
     if following in lexicon.articles:
         return previous in lexicon.auxiliaries or "'" in previous
-    if (
-        following in lexicon.function_words
-        or following in lexicon.negations
-        or following in lexicon.interjections
-    ):
+    if following in lexicon.function_words or following in lexicon.negations:
         return False
     return previous in lexicon.function_words and previous not in lexicon.pronouns
 
@@ -118,7 +117,8 @@ def _remove(draft: Draft, first: int, end: int) -> None:
         if draft.words[first][0].isupper():
             draft.capitalise(end, _REASON)
     elif draft.pauses[end] in (Pause.STOP, Pause.OTHER):
-        gap = dot + right.removeprefix(dot).removeprefix("," if end == len(draft) else "")
+        keeps_comma = end < len(draft) and commas.belongs(draft, first, end)
+        gap = dot + right.removeprefix(dot).removeprefix("" if keeps_comma else ",")
     else:
         pauses = [draft.gaps[i] for i in (first, end) if draft.pauses[i] is Pause.COMMA]
         if pauses and commas.belongs(draft, first, end):

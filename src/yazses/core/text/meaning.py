@@ -29,10 +29,6 @@ class Dimensions(Struct, frozen=True):
     unspaced_languages: list[str]
     dimensions: dict[str, Dimension]
 
-    @staticmethod
-    def parse(document: bytes | str) -> "Dimensions":
-        return msgspec.json.decode(document, type=Dimensions)
-
     def pattern(self, name: str, language: str) -> str:
         patterns = self.dimensions[name].patterns
         choices = patterns.get(_ANY_LANGUAGE, [])
@@ -56,7 +52,7 @@ def _values(pattern: str, text: str) -> list[str]:
 
 @cache
 def packaged() -> Dimensions:
-    return Dimensions.parse((CONTRACT_FOLDER / "semantic" / "dimensions.json").read_bytes())
+    return msgspec.json.decode((CONTRACT_FOLDER / "semantic/dimensions.json").read_bytes(), type=Dimensions)
 
 
 def read(text: str, language: str = "en") -> dict[str, list[str]]:

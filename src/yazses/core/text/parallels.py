@@ -113,6 +113,8 @@ def _is_sound(draft: Draft, parallel: Parallel, said: list[Item], repair: list[I
         return False  # "I love you, I mean it"
     if reaches_trigger or not changed or changed <= set(_GRAMMATICAL):
         return reaches_trigger
+    if Pause.OTHER in draft.pauses[old[0].end : said[-1].end]:
+        return False  # a quote or bracket lies between
     # In "the big table, no wait, the chair" the chair does not stand in for "big".
     following = draft.after(old[-1].end)
     ends_phrase = following in draft.lexicon.function_words or bool(draft.lexicon.kind(following))
@@ -130,8 +132,6 @@ def _is_only_candidate(draft: Draft, said: list[Item], repair: list[Item]) -> bo
     is_like_last = (word in lexicon.verbs) == (said[-1].key in lexicon.verbs)
     if len(repair) > 1 and not (is_like_last and (repair[1].kind not in PLAIN or repair[0].kind)):
         return False
-    if len(said) > 1 and said[-2].key in lexicon.negations:
-        return False  # "not stable, I mean unstable"
     for index, item in enumerate(said[:-1]):
         if item.kind not in PLAIN or item.key in lexicon.verbs or item.key in lexicon.adjectives.phrases:
             continue

@@ -7,9 +7,8 @@ from yazses.core.text import clean, disfluency, punctuation, replacements, scrip
 from yazses.core.text.edits import Edit
 from yazses.core.text.grammar import classify
 from yazses.core.text.options import TextOptions
-from yazses.core.text.stages import Run, Stage, Step
-
-__all__ = ["MAX_CHARACTERS", "Command", "Step", "Text", "process_dictation", "process_file", "trace"]
+from yazses.core.text.stages import Run, Stage
+from yazses.core.text.stages import Step as Step
 
 MAX_CHARACTERS = 2_000_000  # about 35 hours of speech
 DEFAULTS = TextOptions()
@@ -35,9 +34,13 @@ def process_dictation(
 
 def process_file(text: str, language: str = "en", options: TextOptions = DEFAULTS) -> Text:
     """A recording's text is tidied alike, but has no commands and no spoken marks."""
+    return trace_file(text, language, options)[0]
+
+
+def trace_file(text: str, language: str = "en", options: TextOptions = DEFAULTS) -> tuple[Text, list[Step]]:
     run = _begin(text, language, options)
     run.settle([*_cleaning(options), *disfluency.stages(options.filters.disfluency)])
-    return _finish(run, options)
+    return _finish(run, options), run.steps
 
 
 def trace(

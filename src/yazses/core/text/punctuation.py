@@ -4,7 +4,8 @@ from functools import partial
 
 from yazses.core.text.draft import COMMAS, STOPS, Draft, Pause
 from yazses.core.text.lexicon import WordList
-from yazses.core.text.mark_names import Name, dictated, find_names
+from yazses.core.text.mark_evidence import dictated
+from yazses.core.text.mark_names import Name, find_names
 from yazses.core.text.options import CommandOptions
 from yazses.core.text.stages import Run, Stage, on_words
 

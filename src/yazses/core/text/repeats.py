@@ -128,12 +128,10 @@ def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
     ):
         return False  # type I, I think
     if copies > 2:
-        return True
-    if (
-        word in lexicon.conjunctions
-        and {draft.key(first - 1), draft.key(first + 2)} & lexicon.conjunctions.phrases
-    ):
-        return False  # the operators and and or
+        return not (previous and word in lexicon.particles and _may_be_stranded(draft, first))
+    is_listed = word in lexicon.conjunctions and draft.key(first - 1) in lexicon.conjunctions
+    if is_listed or draft.key(first + 2) in lexicon.conjunctions:
+        return False  # the operators and and or; it comes on on and off
     if not lexicon.phrasal_verbs.phrases:
         # The rules below know English word order. Elsewhere a comma may well lie between two clauses.
         is_one_clause = (
@@ -171,14 +169,13 @@ def _has_embedded_clause(draft: Draft, i: int) -> bool:
             return True
         if word in lexicon.question_words and draft.key(j + 1) not in lexicon.auxiliaries:
             return True
-        follows_noun = previous in lexicon.determiners or not (
-            previous in lexicon.function_words or previous in lexicon.verbs
+        is_no_noun = (
+            previous in lexicon.function_words
+            or previous in lexicon.verbs
+            or previous in lexicon.interjections
         )
-        if (
-            j > start
-            and follows_noun
-            and (word in lexicon.subjects or word in lexicon.articles or word == "that")
-        ):
+        follows_noun = j > start and (previous in lexicon.determiners or not is_no_noun)
+        if follows_noun and (word in lexicon.subjects or word in lexicon.articles or word == "that"):
             return True
     return False
 
@@ -197,11 +194,9 @@ def _may_be_stranded(draft: Draft, first: int) -> bool:
     lexicon, previous = draft.lexicon, draft.before(first)
     if draft.keys[first] in lexicon.particles:
         nearby = draft.keys[max(draft.clause_start(first), first - _VERB_TO_PARTICLE) : first]
-        if (
-            previous in lexicon.auxiliaries
-            or previous in lexicon.adverbs
-            or any(word in lexicon.phrasal_verbs for word in nearby)
-        ):
+        is_order = len(nearby) == 1  # breathe in, in through the nose
+        is_predicate = previous in lexicon.auxiliaries or previous in lexicon.adverbs
+        if is_order or is_predicate or any(word in lexicon.phrasal_verbs for word in nearby):
             return True
     elif (
         draft.keys[first] == "to"
@@ -230,7 +225,8 @@ def _is_phrase_restart(draft: Draft, first: int, length: int) -> bool:
     if opening in lexicon.conjunctions or last in lexicon.conjunctions:
         return paused and is_grammatical  # not "on and on and on"
     if opening in lexicon.verbs.phrases:
-        return last in lexicon.prepositions and last not in lexicon.particles  # "want to", but not "call me"
+        is_cut_short = last in lexicon.prepositions and last not in lexicon.particles
+        return is_cut_short and (paused or length == 2)  # "want to", but not "call me" or "ask her to"
     if length > 2 and not (
         last in lexicon.function_words or last in lexicon.verbs or last in lexicon.negations
     ):

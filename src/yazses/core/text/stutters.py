@@ -100,13 +100,17 @@ def _is_stutter(
         return len(fragments) > 2 or (len(fragments) == 2 and is_known)  # not "re-read"
     if len(fragments) > 1:
         return all(part.islower() for part in fragments[1:]) or "-" in draft.words[first]
-    if draft.is_name(first) or not longest:
+    if draft.is_name(first) or draft.before(first) in lexicon.labels or not longest:
         return False  # a T-tube, vitamin D daily
     if broken_off:
         return whole not in lexicon.conjunctions or len(start) == 1  # not "a- and b-type"
     if "-" not in draft.words[first]:
         return is_known and len(start) > 1 and draft.pauses[first + 1] is Pause.COMMA
-    return (is_known and whole not in lexicon.lettered_terms) or (len(start) > 1 and not _VOWEL.search(start))
+    if len(start) > 1:
+        return is_known or not _VOWEL.search(start)
+    # A capital before a noun makes a term, even at the start of a sentence: "S-sign".
+    may_be_noun = whole in lexicon.everyday_words or whole in lexicon.verbs
+    return is_known and whole not in lexicon.lettered_terms and not (may_be_noun and fragments[0].isupper())
 
 
 def shorten_prolongations(draft: Draft, min_run: int) -> None:
