@@ -6,18 +6,20 @@ Prints each surviving mutant and the share killed. Needs fork, so not on Windows
 """
 
 import ast
+import gc
 import os
 import random
 import resource
 import signal
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import FrameType
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -25,6 +27,7 @@ import click
 
 from yazses import core
 from yazses.contract import runner
+from yazses.contract.adapter import ThisApp
 from yazses.contract.files import Vector, load_vectors, vector_paths
 from yazses.core.bundled import CONTRACT_FOLDER
 
@@ -34,7 +37,7 @@ PINNED = [
     *(CORE / f"{n}.py" for n in ("gate", "hold", "keys", "shortcuts")),
 ]
 TARGET = 0.9
-CPU_SECONDS = 10  # a mutant that takes longer loops for ever
+CPU_SECONDS = 5  # a mutant that takes longer loops for ever
 MEMORY_BYTES = 2 << 30
 
 PAIRS = [
@@ -49,6 +52,9 @@ PAIRS = [
     ),
 ]
 OPPOSITE: dict[Any, Any] = dict(PAIRS) | {second: first for first, second in PAIRS} | {ast.FloorDiv: ast.Mult}
+
+
+Case = tuple[str, Vector]  # with its unit
 
 
 class Mutant(NamedTuple):
@@ -132,35 +138,45 @@ def installed(mutant: Mutant) -> Iterator[None]:
         yield
 
 
-def first_failure(cases: list[tuple[str, Vector]]) -> int | None:
-    """The index of the first vector that fails, 0 for the semantic layer, or None if all is green."""
+def cases_by_line(cases: list[Case]) -> dict[tuple[str, int], dict[int, Case]]:
+    """The cases that reach each line. They are the likely killers, so they are tried first."""
+    reached: dict[tuple[str, int], dict[int, Case]] = defaultdict(dict)
+
+    def trace(frame: FrameType, event: str, _: object) -> Any:
+        reached[frame.f_code.co_filename, frame.f_lineno][at] = cases[at]
+        return trace if frame.f_code.co_filename.startswith(str(CORE)) else None
+
+    app = ThisApp()
+    sys.settrace(trace)
+    for at in range(len(cases)):
+        runner.run_vector(*cases[at], app)
+    sys.settrace(None)
+    return reached
+
+
+def is_green(cases: list[Case]) -> bool:
+    """Stops at the first case that fails."""
     fresh = import_module("yazses.contract.runner")
     app = fresh.ThisApp()
-    for at, (unit, case) in enumerate(cases):
-        if fresh.run_vector(unit, case, app).status == "failed":
-            return at
+    if any(fresh.run_vector(unit, case, app).status == "failed" for unit, case in cases):
+        return False
     invariants = fresh.semantic.run_invariants(CONTRACT_FOLDER / fresh.semantic.INVARIANTS, app)
-    return 0 if any(result.status == "failed" for result in invariants) else None
+    return all(result.status != "failed" for result in invariants)
 
 
-def is_killed(mutant: Mutant, cases: list[tuple[str, Vector]]) -> bool:
-    """A crash or an endless loop kills too. The killing case moves to the front, to try next time."""
-    reader, writer = os.pipe()
+def is_killed(mutant: Mutant, cases: list[Case]) -> bool:
+    """A crash or an endless loop kills too."""
     if not (child := os.fork()):
+        survived = False
         try:
+            gc.disable()  # collecting would copy every page that the child shares with its parent
             signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
             with installed(mutant):
-                os.write(writer, str(first_failure(cases)).encode())
+                survived = is_green(cases)
         finally:
-            os._exit(0)
-    os.close(writer)
-    with os.fdopen(reader) as pipe:
-        outcome = pipe.read()
-    os.waitpid(child, 0)
-    if outcome.isdigit():
-        cases.insert(0, cases.pop(int(outcome)))
-    return outcome != "None"
+            os._exit(not survived)
+    return os.waitpid(child, 0)[1] != 0
 
 
 @click.command(help=__doc__)
@@ -182,10 +198,12 @@ def main(modules: tuple[str, ...], sample: int | None, seed: int) -> None:
     if runner.run().failed or is_killed(unchanged, cases):
         raise click.ClickException("the contract is red before any change; run yazses contract run")
 
+    reached = cases_by_line(cases)
     tried, killed = Counter[str](), Counter[str]()
     for mutant in (mutants[at] for at in chosen):
         tried[mutant.path.name] += 1
-        if is_killed(mutant, cases):
+        likely = reached[str(mutant.path), mutant.node.lineno]
+        if is_killed(mutant, [*likely.values(), *(c for at, c in enumerate(cases) if at not in likely)]):
             killed[mutant.path.name] += 1
         else:
             click.echo(f"survived {mutant}")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import chain
 
 import pytest
 import regex
@@ -128,3 +129,37 @@ def test_nothing_is_preserved_vacuously():
         assert case["must_preserve"]
         for dimension in case["must_preserve"]:
             assert any(readings(side)[dimension] for side in sides), (case["id"], dimension)
+
+
+def test_a_bad_pattern_is_named(run, tmp_path):
+    path = tmp_path / "semantic/dimensions.json"
+    write_json(path, json.loads(path.read_bytes()) | {"word_start": "(unclosed"})
+    (problem,) = run(PLAIN, HEDGED).malformed
+    assert "dimensions.json: a pattern is no regular expression" in problem
+
+
+# What Java, Swift and JavaScript read alike. Not \b, \d, \s or \w, whose idea of Unicode differs.
+_ESCAPE = r"\\p\{[LMN]\}|\\u[0-9a-fA-F]{4}|\\[.()\[\]{}*+?|^$\\/]"
+_ONE = rf"(?:{_ESCAPE}|\[\^?(?:{_ESCAPE}|\\-|[^\\\[\]&])+\]|[^\\\[\](){{}}*+?|^$.])"
+PORTABLE = regex.compile(
+    rf"""(?:
+        \| | \(\?<[=!](?:{_ONE}|\|)+\) | \(\?[=!](?R)\)
+        | (?:{_ONE}|\((?:\?:)?(?R)\)) (?:[*+?]|\{{[0-9]+(?:,[0-9]*)?\}})?
+    )*""",
+    regex.VERBOSE,
+)
+
+
+def test_patterns_keep_to_the_portable_subset():
+    dimensions = meaning.packaged()
+    patterns = [dimensions.word_start, dimensions.word_end]
+    for dimension in dimensions.dimensions.values():
+        patterns += chain(*dimension.patterns.values())
+    assert [pattern for pattern in patterns if not PORTABLE.fullmatch(pattern)] == []
+
+
+@pytest.mark.parametrize(
+    "pattern", [r"\bno", r"\d+", "(?i)no", "a++", "(?>a)", r"\p{Han}", "(?<=a+)b", "[a&&b]"]
+)
+def test_the_subset_leaves_out_what_differs(pattern):
+    assert not PORTABLE.fullmatch(pattern)

@@ -28,14 +28,14 @@ def contract() -> None:
 )
 @click.option(
     "--timeout",
-    type=click.FloatRange(0, 3600, min_open=True),
+    type=click.IntRange(1, 3600),
     default=5,
     show_default=True,
     metavar="SECONDS",
     help="How long that program may take over one case.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def run(folder: Path, command: str | None, timeout: float, as_json: bool) -> None:
+def run(folder: Path, command: str | None, timeout: int, as_json: bool) -> None:
     """Run every case, and exit with 1 if any fails."""
     from yazses.contract import runner
     from yazses.contract.program import Program
