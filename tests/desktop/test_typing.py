@@ -96,7 +96,7 @@ def test_chords_edit_and_leave_no_modifier_down(typist, box):
     box.expect("keep ")
     typist.type_text("that", typist.focus())
     box.expect("keep that")
-    assert not box.modifiers_down()
+    wait_until(lambda: not box.modifiers_down(), "every modifier to be up")
 
 
 @pytest.mark.on(*LINUX)

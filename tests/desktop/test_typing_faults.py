@@ -10,6 +10,7 @@ import pytest
 from tests.support.waiting import wait_until
 from yazses.core.ports import NotDeliveredError
 from yazses.desktop import typist as policy
+from yazses.desktop import x11
 
 pytestmark = pytest.mark.on("x11", "sway")
 ENDLESS = "many Words " * 50_000
@@ -52,7 +53,7 @@ def test_typing_stops_when_the_target_goes_away(desk, typist, box, fate):
             typing.result()
     wait_until(box.has_focus, "the focus")
     assert len(box.text()) <= 64  # the burst that was under way
-    assert not box.modifiers_down()
+    wait_until(lambda: not box.modifiers_down(), "every modifier to be up")
 
 
 def test_with_no_window_the_text_is_not_reported_as_typed(typist, box, impatient):
@@ -178,6 +179,32 @@ def test_a_clipboard_managers_read_is_no_receipt(desk, typist, box, impatient):
             assert desk.clipboard() == "新".encode()
     box.expect("新")
     wait_until(lambda: desk.clipboard() == b"old", "the clipboard to come back")
+
+
+@pytest.mark.on("x11")
+def test_a_helpers_read_counts_once_the_target_answers(desk, typist, box):
+    with closing(x11.open_clipboard()) as clipboard:
+        clipboard.lend("through a helper", typist.focus(), quick=False)
+        assert not clipboard.wait_read(0.3)
+        assert desk.clipboard() == b"through a helper"
+        assert clipboard.wait_read(30)
+        clipboard.restore()
+
+
+def test_a_pictures_bitmap_comes_back_within_the_limit_and_its_png_always(typist, box, monkeypatch):
+    copy_from(box, typist, b"")
+    formats = {"image/bmp": b"b" * 2000, "image/png": b"p" * 500}
+    for limit, survivors in (
+        (10_000, formats),
+        (1000, {"image/png": formats["image/png"], "image/bmp": b""}),
+    ):
+        monkeypatch.setattr("yazses.desktop.linux.clipboard.MAX_SAVED_BYTES", limit)
+        box.copy(formats)
+        box.clear()
+        typist.type_text("图", typist.focus())
+        typist.press(["slash"], typist.focus())  # comes after the clipboard is back
+        box.expect("图/")
+        assert {kind: box.pasteable(kind) for kind in formats} == survivors
 
 
 @pytest.mark.on("x11")

@@ -101,7 +101,9 @@ class DesktopTypist:
 
     def _paste_or_fail(self, text: str, target: Focus) -> None:
         if not self._paste(text, target, quick=False):
-            raise NotDeliveredError("this text has to be pasted, and the clipboard could not be saved first")
+            raise NotDeliveredError(
+                "the clipboard could not be saved before pasting; copy something else first"
+            )
 
     def _paste(self, text: str, target: Focus, quick: bool) -> bool:
         """False, with nothing sent, if the clipboard could not be borrowed."""

@@ -17,7 +17,8 @@ from yazses.desktop.typist import REREAD_S
 
 MAX_SAVED_BYTES = 64 * 2**20
 _SAVE_S, _QUICK_SAVE_S = 5.0, 0.1
-_SPARE_IMAGES_S = 0.5
+_SPARE_IMAGES_S = 2.0
+_NEVER_SPARE = ("image/png", "image/svg+xml", "image/gif")
 _COMPOSITOR_READ_S = 0.5
 
 Selection = Literal["CLIPBOARD", "PRIMARY"]
@@ -165,33 +166,32 @@ class SelectionClipboard(ABC):
     def _save(self, selection: Selection, quick: bool) -> Contents | None:
         if (owned := self._owned.get(selection)) is not None:
             return self._saved[selection] if owned is self._lent else owned
-        try:
-            return self._fetch_all(selection, quick)
-        except TimeoutError:
-            return None
-
-    def _fetch_all(self, selection: Selection, quick: bool) -> Contents | None:
-        deadline = time.monotonic() + (_QUICK_SAVE_S if quick else _SAVE_S)
-        kinds = self._kinds(selection, deadline)
-        images = [kind for kind in kinds if kind.startswith("image/")]
-        if quick and images:
-            return None
-        # Toolkits offer a picture in a dozen formats and convert it on demand, which can take many
-        # seconds. PNG loses nothing, so the other bitmaps are saved only while that is cheap.
-        spare = [
-            kind for kind in images if "image/png" in images and kind not in ("image/png", "image/svg+xml")
-        ]
+        start = time.monotonic()
         contents: Contents = {}
-        size, spare_until = 0, time.monotonic() + _SPARE_IMAGES_S
-        for kind in sorted(kinds, key=spare.__contains__):
-            if kind in spare and time.monotonic() > spare_until:
-                break
-            if fetched := self._fetch(selection, kind, deadline):
-                size += len(fetched.data)
-                if size > MAX_SAVED_BYTES:
-                    return contents if kind in spare else None
-                contents[kind] = fetched
+        try:
+            deadline = start + (_QUICK_SAVE_S if quick else _SAVE_S)
+            kinds = self._kinds(selection, deadline)
+            images = [kind for kind in kinds if kind.startswith("image/")]
+            if quick and images:
+                return None
+            # Toolkits offer a picture in a dozen formats and convert it on demand, which can take many
+            # seconds. PNG loses nothing, so the other bitmaps are saved only while that is cheap.
+            spare = [kind for kind in images if "image/png" in images and kind not in _NEVER_SPARE]
+            self._fetch_into(contents, selection, [kind for kind in kinds if kind not in spare], deadline)
+        except (TimeoutError, OverflowError):
+            return None
+        with suppress(TimeoutError, OverflowError):
+            self._fetch_into(contents, selection, spare, start + _SPARE_IMAGES_S)
         return contents
+
+    def _fetch_into(
+        self, contents: Contents, selection: Selection, kinds: list[str], deadline: float
+    ) -> None:
+        for kind in kinds:
+            if fetched := self._fetch(selection, kind, deadline):
+                if sum(len(each.data) for each in (fetched, *contents.values())) > MAX_SAVED_BYTES:
+                    raise OverflowError
+                contents[kind] = fetched
 
 
 def _as_contents(text: str) -> Contents:

@@ -57,7 +57,7 @@ class EvdevHotkeys(KeyMatcher):
     def _open_new_devices(self) -> None:
         for path in set(self._folder.glob("event*")).difference(self._devices.values()):
             with suppress(OSError):
-                self._devices[os.open(path, os.O_RDONLY | os.O_NONBLOCK)] = path
+                self._devices[os.open(path, os.O_RDONLY | os.O_NONBLOCK)] = path  # type: ignore[attr-defined, unused-ignore]
 
     def _run(self) -> None:
         while True:
@@ -88,7 +88,8 @@ class EvdevHotkeys(KeyMatcher):
         down = 0
         for device in self._devices:
             with suppress(OSError):
-                down |= int.from_bytes(fcntl.ioctl(device, _EVIOCGKEY, bytes(_KEY_STATE_BYTES)), "little")
+                state = fcntl.ioctl(device, _EVIOCGKEY, bytes(_KEY_STATE_BYTES))  # type: ignore[attr-defined, unused-ignore]
+                down |= int.from_bytes(state, "little")
         self.release_lost({name for code, name in _NAMES.items() if down >> code & 1}.__contains__)
 
 

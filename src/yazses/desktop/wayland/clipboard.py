@@ -98,7 +98,7 @@ class WaylandClipboard(SelectionClipboard):
     def _serve(self, contents: Contents, kind: str, descriptor: int) -> None:
         def write() -> None:
             with suppress(OSError), open(descriptor, "wb") as pipe:
-                os.set_blocking(descriptor, True)
+                os.set_blocking(descriptor, True)  # type: ignore[attr-defined, unused-ignore]
                 pipe.write(contents.get(kind, Format(b"")).data)
             if self._served(contents, kind):
                 self._read.set()

@@ -1,6 +1,5 @@
 """Keys through the virtual keyboard protocol of sway, Hyprland and other wlroots compositors."""
 
-import os
 import time
 from contextlib import suppress
 
@@ -9,7 +8,7 @@ from yazses.core.ports import Focus, NotDeliveredError
 from yazses.desktop.linux.held import modifier_held
 from yazses.desktop.linux.keycodes import CODES, MODIFIER_MASKS, NAMES, US_LAYOUT, physical
 from yazses.desktop.wayland.windows import Windows
-from yazses.desktop.wayland.wire import NEW, Arguments, Wire
+from yazses.desktop.wayland.wire import NEW, Arguments, Wire, shared_file
 
 MANAGER = "zwp_virtual_keyboard_manager_v1"
 _KEYMAP, _KEY, _MODIFIERS = 0, 1, 2  # requests
@@ -78,8 +77,7 @@ class VirtualKeyboard:
         self._wire.close()
 
     def _send_keymap(self) -> None:
-        with open(os.memfd_create("keymap"), "wb", buffering=0) as keymap:
-            keymap.write(_US_KEYMAP)
+        with shared_file(_US_KEYMAP) as keymap:
             self._wire.send(self._keyboard, _KEYMAP, 1, len(_US_KEYMAP), descriptor=keymap.fileno())
 
     def _tap(self, code: int, modifiers: int) -> None:

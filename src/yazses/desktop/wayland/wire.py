@@ -6,6 +6,7 @@ import struct
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from io import FileIO
 from pathlib import Path
 from threading import Event, RLock, Thread
 
@@ -49,7 +50,7 @@ def ignore(opcode: int, arguments: Arguments) -> None:
 class Wire:
     def __init__(self) -> None:
         name = os.environ.get("WAYLAND_DISPLAY", "")
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._socket = socket.socket(socket.AF_UNIX)  # type: ignore[attr-defined, unused-ignore]
         try:
             self._socket.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), name)))
         except OSError:
@@ -97,7 +98,7 @@ class Wire:
                 if descriptor is None:
                     self._socket.sendall(message)
                 else:
-                    socket.send_fds(self._socket, [message], [descriptor])
+                    socket.send_fds(self._socket, [message], [descriptor])  # type: ignore[attr-defined, unused-ignore]
         except OSError as failure:
             raise NotDeliveredError(_LOST) from failure
 
@@ -117,7 +118,7 @@ class Wire:
     def _read(self) -> None:
         data, descriptors = b"", deque[int]()
         with suppress(OSError, NotDeliveredError):
-            while (received := socket.recv_fds(self._socket, 65536, 28))[0]:
+            while (received := socket.recv_fds(self._socket, 65536, 28))[0]:  # type: ignore[attr-defined, unused-ignore]
                 data += received[0]
                 descriptors += received[1]
                 while len(data) >= 8:
@@ -138,6 +139,13 @@ class Wire:
         if opcode == 0:  # global
             name, interface, version = arguments.number(), arguments.string(), arguments.number()
             self.globals.setdefault(interface, (name, version))
+
+
+def shared_file(data: bytes) -> FileIO:
+    """`data` in memory that the compositor can map."""
+    file = FileIO(os.memfd_create("yazses"), "w")  # type: ignore[attr-defined, unused-ignore]
+    file.write(data)
+    return file
 
 
 def _packed(argument: int | str) -> bytes:

@@ -66,12 +66,14 @@ class X11Clipboard(SelectionClipboard):
 
     def _ping(self) -> None:
         with self._x.use() as display:
-            self._x.root.change_attributes(event_mask=X.SubstructureNotifyMask)  # the answer goes there
+            # The answer goes to the root window, under either mask.
+            self._x.root.change_attributes(event_mask=X.SubstructureNotifyMask | X.StructureNotifyMask)
             target = display.create_resource_object("window", self._target)
-            data = [self._atom("_NET_WM_PING"), self._window.id, target.id, 0, 0]
-            target.send_event(
-                ClientMessage(window=target, client_type=self._atom("WM_PROTOCOLS"), data=(32, data))
-            )
+            kind, data = self._atom("WM_PROTOCOLS"), [*self._ping_data(), 0, 0]
+            target.send_event(ClientMessage(window=target, client_type=kind, data=(32, data)))
+
+    def _ping_data(self) -> list[int]:
+        return [self._atom("_NET_WM_PING"), X.CurrentTime, self._target]
 
     def _has_selected_text(self, target: Focus) -> bool:
         with self._x.use() as display:
@@ -84,13 +86,11 @@ class X11Clipboard(SelectionClipboard):
 
     def _kinds(self, selection: Selection, deadline: float) -> list[str]:
         targets = self._fetch(selection, "TARGETS", deadline)
+        if not targets or targets.x11_bits != 32:
+            return ["UTF8_STRING"]  # the simplest owners list nothing, but give text
         with self._x.use():
-            names = (
-                map(self._name_of, filter(None, array("I", targets.data)))
-                if targets and targets.x11_bits == 32
-                else ["UTF8_STRING"]
-            )
-            return [name for name in dict.fromkeys(names) if name not in _NOT_DATA]
+            names = [self._name_of(atom) for atom in dict.fromkeys(array("I", targets.data)) if atom]
+        return [name for name in names if name not in _NOT_DATA]
 
     def _fetch(self, selection: Selection, kind: str, deadline: float) -> Format | None:
         with self._x.use():
@@ -115,10 +115,8 @@ class X11Clipboard(SelectionClipboard):
         try:
             while True:
                 event = self._answers.get(timeout=max(0, deadline - time.monotonic()))
-                if (
-                    event.type == kind
-                    and (event.requestor if kind == X.SelectionNotify else event.window) == self._inbox
-                ):
+                window = event.requestor if event.type == X.SelectionNotify else event.window
+                if event.type == kind and window == self._inbox:
                     return event
         except Empty:
             # A late answer must not pass for the next one. In the other order, the id would be reused.
@@ -130,11 +128,9 @@ class X11Clipboard(SelectionClipboard):
     def _take(self, place: int) -> Format | None:
         with self._x.use():
             found = self._inbox.get_property(place, X.AnyPropertyType, 0, MAX_SAVED_BYTES // 4 + 1, True)
-            return (
-                Format(bytes(found.value), self._name_of(found.property_type), found.format)
-                if found
-                else None
-            )
+            if not found:
+                return None
+            return Format(bytes(found.value), self._name_of(found.property_type), found.format)
 
     def _own(self, selection: Selection, contents: Contents) -> None:
         with self._x.use() as display:
@@ -154,16 +150,12 @@ class X11Clipboard(SelectionClipboard):
         elif event.type == X.SelectionClear:
             if self._x.display.get_selection_owner(event.atom) != self._window:
                 self._disowned(self._selections[event.atom])
-        elif event.type == X.SelectionNotify or (
-            event.type == X.PropertyNotify
-            and event.window == self._inbox
-            and event.state == X.PropertyNewValue
-        ):
+        elif event.type == X.SelectionNotify:
             self._answers.put(event)
-        elif event.type == X.ClientMessage and list(event.data[1][:2]) == [
-            self._atom("_NET_WM_PING"),
-            self._window.id,
-        ]:
+        elif event.type == X.PropertyNotify:
+            if event.state == X.PropertyNewValue:
+                self._answers.put(event)
+        elif event.type == X.ClientMessage and list(event.data[1][:3]) == self._ping_data():
             self._x.root.change_attributes(event_mask=0)
             self._read.set()
 
