@@ -16,12 +16,12 @@ class ModelInfo(NamedTuple):
 
 
 BUILT_IN = {
-    "tiny.en": ModelInfo(151, 43, False, "For very slow machines"),
+    "tiny.en": ModelInfo(151, 43, False, "For very slow machines", 2),
     "tiny": ModelInfo(151, 43, True, "For very slow machines; weak outside English"),
     "base.en": ModelInfo(290, 79, False, "Quick on any machine", 16),
-    "base": ModelInfo(290, 79, True, "Quick on any machine; weak outside English", 16),
+    "base": ModelInfo(290, 79, True, "Quick on any machine; weak outside English"),
     "small.en": ModelInfo(967, 251, False, "The best balance for English", 16),
-    "small": ModelInfo(967, 251, True, "The best balance for several languages", 16),
+    "small": ModelInfo(967, 251, True, "The best balance for several languages", 8),
     "medium": ModelInfo(3056, 780, True, "More accurate; needs a fast machine"),
     "large-v3-turbo": ModelInfo(1618, 820, True, "The most accurate; best with a GPU"),
 }
