@@ -107,11 +107,12 @@ def _force_as_spoken(draft: Draft, trigger: Trigger, start: int) -> Force | None
     """With no pauses to set them off, the words count for less, or are prose: "no, wait ten minutes"."""
     before, after = draft.pauses[trigger.first], draft.pauses[trigger.end]
     if trigger.force is Force.DOUBTFUL:
-        return trigger.force if before is after is Pause.COMMA else None
+        return trigger.force if before is Pause.COMMA and (after is Pause.COMMA or trigger.runs_on) else None
     if before is not Pause.NONE and (after is not Pause.NONE or trigger.runs_on):
         return trigger.force
     is_split = Pause.COMMA in draft.pauses[trigger.first + 1 : trigger.end]
-    if (is_split and after is Pause.NONE) or is_cjk(draft.keys[trigger.first]):
+    needs_pause = is_split or (trigger.force is Force.REPAIR and not trigger.runs_on)
+    if (needs_pause and after is Pause.NONE) or is_cjk(draft.keys[trigger.first]):
         return None
     starts_again = draft.keys[start : start + 2] == draft.keys[trigger.end : trigger.end + 2]
     return trigger.force if starts_again else Force.DOUBTFUL

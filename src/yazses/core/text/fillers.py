@@ -41,7 +41,11 @@ def _filler_length(draft: Draft, i: int, chosen: WordList | None, follows_filler
         is_filler = not _is_unit(draft, i)
     elif follows_filler and length == set_off:
         is_filler = draft.pauses[end] is Pause.COMMA or (length == 1 and draft.pauses[end] is Pause.STOP)
-    elif draft.pauses[end] is not Pause.COMMA or draft.pauses[i] is Pause.NONE:
+    elif (
+        draft.pauses[end] is not Pause.COMMA
+        or draft.pauses[i] in (Pause.NONE, Pause.OTHER)
+        or draft.is_name(i)
+    ):
         is_filler = False
     elif length == set_off:
         is_filler = not _may_be_in_earnest(draft, i, end)
@@ -68,6 +72,8 @@ def _is_meant(draft: Draft, first: int, end: int) -> bool:
         return True
     if draft.pauses[end] is Pause.OTHER and draft.pauses[first] in (Pause.OTHER, Pause.NONE):
         return True
+    if first > 0 and draft.starts_sentence(first) and word.islower() and following in lexicon.copulas:
+        return draft.key(end + 1) not in lexicon.subjects  # a variable, as the sentence's subject
     # In "measured in um." and "every um and uh" it stands where a noun must.
     needs_noun = previous in lexicon.articles or previous in lexicon.prepositions
     needs_noun = needs_noun or (
@@ -81,7 +87,7 @@ def _is_meant(draft: Draft, first: int, end: int) -> bool:
     return (
         (needs_noun and gets_none)
         or previous in lexicon.mentions
-        or (bool(previous) and draft.is_name(first))
+        or (bool(previous or following) and draft.is_name(first))
     )
 
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from yazses.core.text.draft import COMMAS, Draft, Pause
+from yazses.core.text.draft import COMMAS, REACH, Draft, Pause
 from yazses.core.text.mark_names import Name
 from yazses.core.text.tokens import is_cjk
 
@@ -13,23 +13,32 @@ _NOUN_PHRASE = 3  # words between an article and its noun
 def dictated(draft: Draft, names: list[Name]) -> list[Name]:
     """The names that stand for marks."""
     judge = _Judge(draft, names)
-    nouns = {name.first for name in names if judge.is_noun(name)}
-    nouns |= judge.listed(names)
-    candidates = [name for name in names if name.first not in nouns]
-    sure = {name.first for name in candidates if judge.is_sure(name)}
-    # Someone who dictates one mark dictates others.
-    plain = [name for name in candidates if name.breaks or not (name.mark.wary or name.mark.role)]
-    habit = bool(sure) or len(plain) > 1 or (len(candidates) > 1 and candidates[-1].end == len(draft))
-    last_close = max((name.first for name in candidates if name.closes), default=-1)
-    first_open = min((name.end for name in candidates if name.opens), default=len(draft))
+    listed = judge.listed(names)
+    groups: list[list[Name]] = []
+    for name in names:
+        if name.first in listed or judge.is_noun(name):
+            continue
+        if groups and name.first - groups[-1][-1].end < REACH:
+            groups[-1].append(name)
+        else:
+            groups.append([name])
+    return [name for group in groups for name in _marks_among(group, judge)]
 
-    def is_mark(name: Name) -> bool:
+
+def _marks_among(names: list[Name], judge: "_Judge") -> list[Name]:
+    """Names that stand near each other vouch for each other: who dictates one mark dictates more."""
+    sure = {name.first for name in names if judge.is_sure(name)}
+    plain = [name for name in names if name.breaks or not (name.mark.wary or name.mark.role)]
+    is_habit = bool(sure) or len(plain) > 1 or (len(names) > 1 and names[-1].end == len(judge.draft))
+    last_close = max((name.first for name in names if name.closes), default=-1)
+    first_open = min((name.end for name in names if name.opens), default=len(judge.draft))
+
+    def is_vouched_for(name: Name) -> bool:
         if name.mark.role:
-            is_paired = name.end < last_close if name.opens else first_open < name.first
-            return is_paired or name.first in sure
-        return name.first in sure or (habit and judge.is_plausible(name))
+            return name.end < last_close if name.opens else first_open < name.first
+        return is_habit and judge.is_plausible(name)
 
-    return [name for name in candidates if is_mark(name)]
+    return [name for name in names if name.first in sure or is_vouched_for(name)]
 
 
 class _Judge:
@@ -41,6 +50,8 @@ class _Judge:
 
     def previous(self, name: Name) -> str:
         """The word that runs into the name, unless that is a mark's name too."""
+        if self.draft.gaps[name.first] in ('" ', "” ", "' ", "’ ") and name.mark.wary:
+            return self.draft.key(name.first - 1)  # the "flexible" period
         return "" if name.first in self.ends else self.draft.before(name.first)
 
     def following(self, name: Name) -> str:
@@ -223,7 +234,9 @@ class _Judge:
         if len(draft) == name.end - name.first:
             return not (name.mark.role and name.mark.wary)
         if name.mark.role:
-            return not name.mark.wary and self._is_set_off(name)
+            return (
+                not name.mark.wary and self._is_set_off(name) and draft.pauses[name.first] is not Pause.OTHER
+            )
         if self._follows_cue(name):
             return name.separates or not following
         if self._is_set_off(name):
@@ -281,6 +294,8 @@ class _Judge:
         lexicon, following = self.lexicon, self.following(name)
         if not name.mark.wary or not self._may_end_noun_phrase(name):
             return True
+        if name.stops and self.draft.pauses[name.end] is Pause.COMMA:
+            return False  # the recognizer heard the sentence go on
         reads_on = (
             following in lexicon.auxiliaries
             or following in lexicon.linking_words

@@ -148,7 +148,7 @@ def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
         )
         return not (paused and ends_clause)
     if _starts_clause(draft, first) and not (
-        paused and previous in lexicon.subordinators and word in lexicon.auxiliaries
+        previous in lexicon.subordinators and word in lexicon.auxiliaries
     ):
         return word != "that" or paused
     if word in lexicon.auxiliaries:
@@ -195,7 +195,9 @@ def _may_be_stranded(draft: Draft, first: int) -> bool:
     if draft.keys[first] in lexicon.particles:
         nearby = draft.keys[max(draft.clause_start(first), first - _VERB_TO_PARTICLE) : first]
         is_order = len(nearby) == 1  # breathe in, in through the nose
-        is_predicate = previous in lexicon.auxiliaries or previous in lexicon.adverbs
+        is_predicate = any(
+            previous in words for words in (lexicon.auxiliaries, lexicon.adverbs, lexicon.prepositions)
+        )
         if is_order or is_predicate or any(word in lexicon.phrasal_verbs for word in nearby):
             return True
     elif (
@@ -238,7 +240,7 @@ def _is_phrase_restart(draft: Draft, first: int, length: int) -> bool:
     if opening in lexicon.articles or opening in lexicon.prepositions:
         # Without a pause, "a friend of a friend of mine" is a chain.
         is_linked = any(word in lexicon.prepositions or word in lexicon.auxiliaries for word in phrase)
-        return starts_clause and (paused or not is_linked)
+        return starts_clause and (not earlier if paused else not is_linked)
     if starts_clause:
         return opening in lexicon.function_words or (paused and last in lexicon.function_words)
     return (
