@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QRect
 
 from tests.support.app import CONFIG
+from tests.support.session import MIC_SINK
 from yazses.audio import cues
 from yazses.audio.frames import Framer
 from yazses.engine.published import NothingHeard, Preview, Status
@@ -76,12 +77,45 @@ def test_live_text_can_be_turned_off(launch):
     assert app.ui.feedback.overlay.words == ""
 
 
+def recorded(heard, rate):
+    framer = Framer(rate)
+    blocks = np.array_split(heard.astype(np.float32), len(heard) * 100 // rate)
+    return np.frombuffer(b"".join(framer.push(block).pcm for block in blocks), "<i2") / 32768
+
+
 @pytest.mark.parametrize("cue", ["start", "stop"])
-def test_a_sound_that_the_microphone_hears_in_full_is_not_in_the_recording(cue):
-    heard = np.pad(cues.samples(cue), cues.RATE // 4)
-    recorded = np.frombuffer(Framer(cues.RATE).push(heard).pcm, "<i2")
-    assert np.abs(heard).max() * 32768 > 3000
-    assert np.abs(recorded).max() <= 5
+def test_a_sound_is_easy_to_hear_and_is_taken_out_of_the_recording_with_its_echoes(cue, monkeypatch):
+    sound = np.pad(cues.samples(cue), (cues.RATE // 10, cues.RATE - len(cues.samples(cue)) - cues.RATE // 10))
+    assert 500 < np.abs(np.fft.rfft(sound)).argmax() < 2000
+    heard = sound + np.roll(sound, 1234) / 2 + np.roll(sound, 9000) / 4
+    monkeypatch.setattr(cues, "may_be_heard", lambda which: False)
+    assert np.abs(recorded(heard, cues.RATE)).max() > 0.05
+    monkeypatch.setattr(cues, "may_be_heard", lambda which: which == cue)
+    assert np.abs(recorded(heard, cues.RATE)).max() < 0.0002
+
+
+def test_a_voice_over_the_start_sound_keeps_its_other_pitches(monkeypatch):
+    monkeypatch.setattr(cues, "may_be_heard", lambda which: which == "start")
+    pitches = [120, 400, 660, 780, 990, 2500, 6000]
+    voice = sum(0.1 * np.sin(2 * np.pi * hz * np.arange(16000) / 16000) for hz in pitches)
+    assert np.abs(np.fft.rfft(recorded(voice, 16000)))[pitches] / 8000 == pytest.approx(0.1, rel=0.03)
+
+
+def test_a_sound_from_speakers_that_the_microphone_hears_is_not_recorded(app, monkeypatch, request):
+    def loudest_db():
+        sounds = []
+        close = app.hub.services.microphone.record((), sounds.append)
+        app.until(lambda: sounds, "the microphone")
+        cues.play("start")
+        app.until(lambda: not cues.may_be_heard("start"), "the sound to end")
+        close()
+        return max(frame.level_db for sound in sounds for frame in sound.frames)
+
+    app.desktop.run("pactl", "set-default-sink", MIC_SINK)
+    request.addfinalizer(lambda: app.desktop.run("pactl", "set-default-sink", "speakers"))
+    filtered = loudest_db()
+    monkeypatch.setattr(cues.Notch, "push", lambda self, block: block)
+    assert filtered < -60 < -30 < loudest_db()
 
 
 def test_a_hold_plays_a_sound_and_lowers_other_audio_until_the_release(launch):

@@ -5,6 +5,7 @@ import soxr
 import webrtcvad
 from numpy.typing import NDArray
 
+from yazses.audio.cues import Notch
 from yazses.core.gate import DIGITAL_SILENCE_DB, FRAME_MS, Frame
 from yazses.core.ports import Sound
 from yazses.core.transcript import SAMPLE_RATE
@@ -16,11 +17,12 @@ _DETECTOR_GAIN = 4  # the detector misses speech from a microphone that is turne
 
 
 class Framer:
-    """Holds the resampler's and the detector's state, so each recording needs its own."""
+    """Holds the state of the resampler, the filters and the detector, so each recording needs its own."""
 
     def __init__(self, rate: int = SAMPLE_RATE) -> None:
         # The variable-rate mode lags by a steady 13 ms. The usual one holds back up to 40 ms, in bursts.
         self._resampler = soxr.ResampleStream(rate, SAMPLE_RATE, 1, vr=True) if rate != SAMPLE_RATE else None
+        self._notches = Notch("start"), Notch("stop")  # the last take's stop sound may reach this one
         self._detector = webrtcvad.Vad(_MOST_PERMISSIVE)
         self._remainder = np.empty(0, np.float32)
 
@@ -28,6 +30,8 @@ class Framer:
         """The whole frames that `samples` completes. The detector accepts no other length."""
         if self._resampler:
             samples = self._resampler.resample_chunk(samples)
+        for notch in self._notches:
+            samples = notch.push(samples)
         samples = np.concatenate((self._remainder, samples))
         whole = len(samples) - len(samples) % FRAME_SAMPLES
         self._remainder = samples[whole:]
