@@ -89,12 +89,12 @@ class History:
         with self._transaction() as database:
             database.execute("INSERT INTO dictations (time, folded, record) VALUES (?, ?, ?)", row)
 
-    def search(self, words: str) -> list[Entry]:
+    def search(self, words: str, limit: int = SEARCH_LIMIT) -> list[Entry]:
         """The newest entries whose text, or verbatim text, holds `words` in any letter case."""
         with self._transaction() as database:
             rows = database.execute(
                 "SELECT id, time, record FROM dictations WHERE instr(folded, ?) ORDER BY id DESC LIMIT ?",
-                (words.strip().casefold(), SEARCH_LIMIT),
+                (words.strip().casefold(), limit),
             )
             return [Entry(id, when, msgspec.json.decode(record, type=Dictated)) for id, when, record in rows]
 

@@ -1,7 +1,7 @@
 import shutil
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
 from tests.support.app import CONFIG
@@ -76,6 +76,36 @@ def test_kept_history_survives_a_restart_and_erasing_asks_first(launch):
     app.see("cannot be undone")
     app.press("Erase")
     app.until(lambda: not rows(app.find("Dictations")), "an empty history")
+
+
+def test_turning_the_history_off_asks_and_then_erases_it(launch):
+    app = launch(CONFIG + "[history]\nkeep = true\n")
+    dictated(app, "Remember this.")
+    app.menu_item("Recent dictations", "Remember this.")
+    app.open("General")
+    app.press("Keep history")
+    app.press("Cancel")
+    assert app.find("Keep history").isChecked()
+    assert app.hub.history.has_file()
+    app.press("Keep history")
+    app.press("Erase")
+    app.saved("keep = false")
+    app.until(lambda: not app.hub.history.has_file(), "the file to go")
+    assert not app.find("Keep history").isChecked()
+    menu = app.ui.tray.menu
+    app.until(
+        lambda: "Remember this." not in [item.text() for item in menu.findChildren(QAction)], "the menu"
+    )
+    assert not app.hub.last_notice
+
+
+def test_a_history_that_the_settings_file_turns_off_is_pointed_out_and_not_erased(launch):
+    app = launch(CONFIG + "[history]\nkeep = true\n")
+    app.until(app.hub.history.has_file, "the file")
+    app.config.write_text(CONFIG)
+    app.until(lambda: app.hub.last_notice, "a notice")
+    assert "still on disk" in app.hub.last_notice.message
+    assert app.hub.history.has_file()
 
 
 def test_dropped_files_are_transcribed_past_a_bad_one_and_overwrite_nothing(app, tmp_path):

@@ -14,6 +14,7 @@ from yazses.core.gate import Frame, meter
 from yazses.core.keys import parse_chord
 from yazses.core.ports import MicrophoneLost, Sound
 from yazses.ui.background import on_ui_thread
+from yazses.ui.dialogs import confirm
 from yazses.ui.editors import LANGUAGES, Choice, Editor, editor_for
 from yazses.ui.hub import Hub
 from yazses.ui.widgets import Button, Message, captioned, card, column, label, progress_bar, switch, text_box
@@ -32,7 +33,11 @@ def setting_row(hub: Hub, field: Field) -> QBoxLayout:
 
     def change(value: Any) -> None:
         message.say("")
-        if value != value_of(hub.settings, field.key):
+        if field.key == "history.keep" and not value:
+            editor.show(True)  # until the person has agreed
+            question = "Stop keeping the history, and erase every saved dictation? This cannot be undone."
+            confirm(editor.widget, question, "Erase", lambda: hub.stop_keeping_history(message.fail))
+        elif value != value_of(hub.settings, field.key):
             hub.save({field.key: value}, message.fail)
 
     if field.key in ("hotkey.key", "hotkey.command_key"):

@@ -34,6 +34,7 @@ from yazses.ui.services import Desktop, Services
 T = TypeVar("T")
 Failed = Callable[[str], object]
 
+HISTORY_LEFT = "Keep history is off, but earlier dictations are still on disk. Use History > Erase all."
 _ENGLISH_ONLY = ("tiny.en", "base.en", "small.en")
 _RELOAD_DELAY_MS = 150  # an editor may save in several steps
 
@@ -148,6 +149,15 @@ class Hub(QObject):
     def change_history(self, change: Callable[[], object], failed: Failed | None = None) -> None:
         self.on_disk(change, lambda _: self.history_changed.emit(), failed)
 
+    def stop_keeping_history(self, failed: Failed) -> None:
+        def erase() -> None:
+            if not self.store.settings.history.keep:  # the save may have failed
+                self.history.configure(keep=False, retention_days=None)
+                self.history.erase()
+
+        self.save({"history.keep": False}, failed)
+        self.change_history(erase, failed)
+
     def describe_desktop(self) -> None:
         settings = self.settings
         in_background(lambda: self.services.desktop(settings), self._set_desktop, self.engine.notify)
@@ -208,7 +218,13 @@ class Hub(QObject):
         # A mistyped retention time falls back to the default, which must not erase older dictations.
         mistyped = any("retention_days" in problem for problem in self.store.problems)
         days = None if mistyped else wanted.retention_days
-        self.change_history(lambda: self.history.configure(wanted.keep, days))
+
+        def configure() -> None:
+            self.history.configure(wanted.keep, days)
+            if not wanted.keep and self.history.has_file():
+                self.engine.notify(HISTORY_LEFT)
+
+        self.change_history(configure)
 
     def _set_microphones(self, names: list[str]) -> None:
         if names != self.microphones:

@@ -76,6 +76,7 @@ class Tray(QSystemTrayIcon):
         hub.settings_changed.connect(self._list_languages)
         hub.settings_changed.connect(self._list_microphones)
         hub.microphones_changed.connect(self._list_microphones)
+        hub.history_changed.connect(self._load_recent)  # or erased text would stay in the menu
         hub.notice.connect(self._notify)
         self.show_status()
 
@@ -98,10 +99,12 @@ class Tray(QSystemTrayIcon):
         _add(menu, text, lambda: self._hub.page_wanted.emit(page))
 
     def _refresh_menu(self) -> None:
-        hub = self._hub
         self.show_status()
-        hub.find_microphones()
-        hub.on_disk(lambda: hub.history.search("")[:_RECENT], self._list_recent)
+        self._hub.find_microphones()
+        self._load_recent()
+
+    def _load_recent(self) -> None:
+        self._hub.on_disk(lambda: self._hub.history.search("", _RECENT), self._list_recent)
 
     def _list_choices(
         self, menu: QMenu, choices: Mapping[str, str], chosen: str, choose: Callable[[str], None]

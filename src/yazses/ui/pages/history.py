@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidgetItem
 from yazses.engine.published import Dictated
 from yazses.history import Change, Entry, changes
 from yazses.ui.dialogs import confirm
-from yazses.ui.hub import Hub
+from yazses.ui.hub import HISTORY_LEFT, Hub
 from yazses.ui.pages.phrases import ReplacementDialog
 from yazses.ui.widgets import Button, Message, Page, label, named, row, text_box, tree
 from yazses.ui.words import for_a_list, one_line
@@ -69,9 +69,10 @@ class HistoryPage(Page):
         settings = self._hub.settings.history
         if settings.keep:
             self._where.setText(f"Kept on this computer for {settings.retention_days} days.")
+        elif has_file:
+            self._where.setText(HISTORY_LEFT)
         else:
-            leftover = " What was kept earlier stays on disk until you erase it." if has_file else ""
-            self._where.setText(f"In memory only, until you quit. General has a switch to keep it.{leftover}")
+            self._where.setText("In memory only, until you quit. General has a switch to keep it.")
         if entries != self._entries:
             self._entries = entries
             self._list.clear()
@@ -137,13 +138,9 @@ class HistoryPage(Page):
 
 
 def _quoted(text: str) -> str:
-    return (
-        "“" + one_line(text.replace("\n", "↵")) + "”"
-        if text.strip(" ")
-        else "(a space)"
-        if text
-        else "(nothing)"
-    )
+    if not text.strip(" "):
+        return "(a space)" if text else "(nothing)"
+    return "“" + one_line(text.replace("\n", "↵")) + "”"
 
 
 def _when(entry: Entry) -> str:
