@@ -90,9 +90,8 @@ def _app() -> Passed:
         return "not running", "start it with `yazses`"
     if status["problem"]:
         raise YazsesError(status["problem"])
-    return f"running, {status['state']}", "resume it in the tray's menu" if status[
-        "state"
-    ] == "paused" else ""
+    state = status["state"]
+    return f"running, {state}", "resume it in the tray's menu" if state == "paused" else ""
 
 
 def _settings(store: SettingsStore) -> Passed:

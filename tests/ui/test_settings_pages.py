@@ -139,8 +139,22 @@ def test_a_rule_for_an_app(app):
     app.choose("Typing method", "Paste")
     wanted = AppRule("XTerm", "fr", verbatim=True, backend="paste")
     app.until(lambda: app.hub.settings.rule_for("xterm") == wanted, "the rule")
+    app.write("App to add", "xterm", enter=True)  # no second entry, which would never apply
     app.press("Remove")
     app.until(lambda: app.hub.settings.apps == (), "the rule to go")
+
+
+def test_editing_a_word_changes_it_and_leaves_no_copy(app):
+    app.open("Vocabulary")
+    app.write("Word or name", "Kubernets", enter=True)
+    app.press("Edit")
+    line = app.find("Word or name")
+    line.insert("!")
+    app.press("Save")
+    app.until(lambda: app.hub.phrases.terms == ("Kubernets!",), "the changed word")
+    app.press("Edit")
+    app.write("Word or name", "Helm", enter=True)  # emptying the field gives up the edit
+    app.until(lambda: app.hub.phrases.terms == ("Kubernets!", "Helm"), "both words")
 
 
 def test_phrases_are_added_exported_removed_and_imported(app, tmp_path):

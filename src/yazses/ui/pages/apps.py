@@ -82,7 +82,11 @@ class AppsPage(Page):
     def _add(self) -> None:
         if name := self._name.currentText().strip():
             self._name.clearEditText()
-            self._save([*self._rules, AppRule(name)], len(self._rules))
+            listed = [rule.app.casefold() for rule in self._rules]
+            if name.casefold() in listed:  # a second entry would never apply
+                self._list.setCurrentRow(listed.index(name.casefold()))
+            else:
+                self._save([*self._rules, AppRule(name)], len(self._rules))
 
     def _change(self, name: str, value: Any) -> None:
         rules, index = list(self._rules), self._list.currentRow()

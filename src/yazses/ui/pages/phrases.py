@@ -1,6 +1,7 @@
 """The three lists of the vocabulary file: words, replacements and macros."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +26,10 @@ class Kind(NamedTuple):
     columns: dict[str, str]  # heading -> example
     cells: Callable[[Any], list[str]]
     parse: Callable[..., Any]  # from the cells
+
+    def without(self, gone: object, phrases: Phrases) -> Phrases:
+        others = tuple(item for item in getattr(phrases, self.attribute) if item != gone)
+        return replace(phrases, **{self.attribute: others})
 
 
 def _shown(text: str) -> str:
@@ -70,18 +75,25 @@ class EntryForm(QWidget):
             line.returnPressed.connect(self._add)
         self._message = Message()
         fields = [column(label(line.accessibleName()), line, spacing=4) for line in self.lines]
-        button = Button("Add", self._add, "primary")
+        self._button = button = Button("Add", self._add, "primary")
+        self._editing: object = None
+        self.lines[0].textEdited.connect(lambda text: None if text else self._set_editing(None))
         line_of_fields = row(*fields, button)
         line_of_fields.setAlignment(button, Qt.AlignmentFlag.AlignBottom)
         self.setLayout(column(line_of_fields, self._message))
 
-    def fill(self, cells: list[str]) -> None:
+    def fill(self, cells: list[str], editing: object = None) -> None:
+        self._set_editing(editing)
         for line, text in zip(self.lines, cells, strict=True):
             line.setText(text)
         self.lines[0].setFocus()
 
+    def _set_editing(self, item: object) -> None:
+        self._editing = item
+        self._button.setText("Add" if item is None else "Save")
+
     def _add(self) -> None:
-        kind, cells = self._kind, [line.text().strip() for line in self.lines]
+        kind, editing, cells = self._kind, self._editing, [line.text().strip() for line in self.lines]
         if not cells[0]:
             self._message.fail(f"Fill in “{self.lines[0].accessibleName()}” first.")
             return
@@ -92,7 +104,8 @@ class EntryForm(QWidget):
             self._added()
 
         def add(phrases: Phrases) -> Phrases:
-            return phrase_file.merged(phrases, replace(Phrases(), **{kind.attribute: (kind.parse(*cells),)}))
+            new = replace(Phrases(), **{kind.attribute: (kind.parse(*cells),)})
+            return phrase_file.merged(kind.without(editing, phrases), new)
 
         self._hub.edit_phrases(add, done, self._message.fail)
 
@@ -154,17 +167,16 @@ class PhrasesPage(Page):
             button.setEnabled(bool(self._items))
 
     def _edit(self) -> None:
-        self._form.fill(self._kind.cells(self._items[self._list.currentIndex().row()]))
+        item = self._items[self._list.currentIndex().row()]
+        self._form.fill(self._kind.cells(item), editing=item)
 
     def _remove(self) -> None:
-        attribute, gone = self._kind.attribute, self._items[self._list.currentIndex().row()]
-
-        def without(phrases: Phrases) -> Phrases:
-            return replace(phrases, **{attribute: tuple(i for i in getattr(phrases, attribute) if i != gone)})
-
+        gone = self._items[self._list.currentIndex().row()]
         self._form.fill(self._kind.cells(gone))
         self._hub.edit_phrases(
-            without, lambda: self._message.say("Removed. Press Add to put it back."), self._message.fail
+            partial(self._kind.without, gone),
+            lambda: self._message.say("Removed. Press Add to put it back."),
+            self._message.fail,
         )
 
     def _import(self, paths: list[Path]) -> None:
