@@ -226,7 +226,7 @@ def test_a_clip_that_always_crashes_the_recognizer_is_set_aside(start):
         recognizer = RecognizerProcess(options, watch)
         return recognizer
 
-    rig = start(open_recognizer=crashing)
+    rig = start(settings(model="tiny.en"), crashing)
     rig.begin()
     rig.say(speech("garden"))
     rig.engine.toggle()

@@ -53,7 +53,7 @@ class Courier:
 
     def deliver(self, take: Take, transcript: Transcript) -> Outcome:
         target = take.target or Focus()
-        language = languages.ENGLISH if take.hints.translate else transcript.language
+        language = languages.ENGLISH if take.hints.translate else transcript.rules_language
         result = self._process(transcript.text, language, take, self.settings.rule_for(target.app))
         if isinstance(result, Command):
             return self._obey(result, take.target)
@@ -64,7 +64,9 @@ class Courier:
         if not take.secure:
             self.last_text = take.text = result.text
             verbatim = transcript.text.strip()
-            self._publish(Dictated(result.text, verbatim, result.edits, language, target.app, not problem))
+            self._publish(
+                Dictated(result.text, verbatim, result.edits, transcript.language, target.app, not problem)
+            )
         if problem and take.secure:
             self._publish(Notice(f"{problem} What is spoken into a password field is not kept."))
         elif problem:
