@@ -38,7 +38,8 @@ jobs:
           python-version: "3.12"
       - run: python -m pip install --editable ".[dev]"
       - run: mypy
-      - run: pytest --noconftest tests/core tests/test_contract_vectors.py
+      - run: pytest tests/core
+      - run: yazses contract run
       - name: Load this system's desktop code
         run: python -c "from yazses import desktop; desktop.open_typist().close(); print(desktop.describe('f9'))"
       - name: Transcribe
