@@ -20,8 +20,8 @@ from yazses.gen_vectors.vectors import regenerate, render
 @click.option(
     "--root",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=CONTRACT_FOLDER.parent,
-    help="The checkout that holds contract/ and docs/.",
+    default=CONTRACT_FOLDER.parent if CONTRACT_FOLDER.name == "contract" else Path(),
+    help="The checkout to write in. By default this one, or for an installed wheel the current folder.",
 )
 def generate(check: bool, root: Path) -> None:
     """Fill in the vectors' expectations, and write the schemas and the settings reference."""
