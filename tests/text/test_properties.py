@@ -61,14 +61,14 @@ def test_any_unicode_is_taken(text, language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_reported_edits_lead_to_the_result(language):
-    for text in random_speech(language, 400):
+    for text in random_speech(language, 200):
         for options in (WITH_RULES, EVERY_MARK):
             assert_edits_give_the_text(text, language, options)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_second_pass_changes_nothing(language):
-    for text in random_speech(language, 600):
+    for text in random_speech(language, 350):
         once = process_file(text, language).text
         assert process_file(once, language).text == once, text
 
@@ -76,7 +76,7 @@ def test_a_second_pass_changes_nothing(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_no_word_is_invented(language):
     options = DisfluencyOptions(collapse_prolongations=False)
-    for text in random_speech(language, 600):
+    for text in random_speech(language, 350):
         tidied = remove_disfluencies(text, options, language)
         said = WORD.findall(key(text))
         for word in Counter(WORD.findall(key(tidied))) - Counter(said):

@@ -33,6 +33,7 @@ class Draft:
         self._slots: list[str] = tokens.WORD.split(text)  # gap, word, gap, ..., gap
         self.gaps, self.words = self._slots[::2], self._slots[1::2]
         self.keys = [tokens.key(word) for word in self.words]
+        self.kinds: dict[int, str] = {}  # remembered for corrections, which look at a word many times
         self._changes: dict[int, tuple[str, str]] = {}
 
     def __len__(self) -> int:

@@ -37,7 +37,9 @@ class Parallel(Struct, frozen=True):
 def items(draft: Draft, first: int, end: int) -> list[Item]:
     found: list[Item] = []
     for i in range(first, end):
-        kind = _kind(draft, i)
+        if i not in draft.kinds:
+            draft.kinds[i] = _kind(draft, i)
+        kind = draft.kinds[i]
         if found and kind in ("number", "name") and found[-1].kind == kind and draft.pauses[i] is Pause.NONE:
             run = found.pop()
             found.append(Item(run.first, i + 1, f"{run.key} {draft.keys[i]}", kind))

@@ -85,9 +85,8 @@ def _write_run(draft: Draft, run: list[Name], every_mark: bool) -> None:
     if every_mark or not _keeps_mark_before(draft, run[0]):
         dot = draft.abbreviation_dot(first) if run[0].sign != "." else ""
         left = dot + left.strip(_GUESSED + "¿¡")
-    gap = left
-    for name in run:
-        gap = gap.rstrip(" ") + name.mark.written
+    *earlier, last = (left, *(name.mark.written for name in run))
+    gap = "".join(part.rstrip(" ") for part in earlier) + last
     ends_sentence = run[-1].closes and draft.pauses[end] is Pause.STOP and not any(name.stops for name in run)
     if ends_sentence and not every_mark:
         gap = gap.rstrip(" ") + right
