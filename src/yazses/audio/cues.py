@@ -23,9 +23,9 @@ Samples = NDArray[np.float32]
 
 RATE = 48_000
 _PITCH_HZ: dict[Cue, int] = {"start": 880, "stop": 660}
-_SECONDS = 0.2
+_SECONDS = 0.25
 _VOLUME = 0.1
-_NOTCH_WIDTH_HZ = 100
+_NOTCH_WIDTH_HZ = 60  # a wider one takes more of the voice
 _NOTCH_TAPS = 2048
 _ECHO_S = 0.7  # a wireless speaker's delay, and the room's echo
 _AT_ONCE = 2  # a frozen sound server must not collect a thread for each dictation
