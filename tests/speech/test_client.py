@@ -92,7 +92,7 @@ def test_a_language_that_the_model_lacks_fails_the_take(session):
 
 
 def test_a_damaged_model_is_named_and_every_take_is_answered(tmp_path):
-    for name in ("model.bin", "tokenizer.json"):
+    for name in ("model.bin", "config.json", "tokenizer.json"):
         (tmp_path / name).write_text("not a model")
     with closing(Session(str(tmp_path))) as session:
         session.say(1, speech("yes"))

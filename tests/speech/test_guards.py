@@ -28,7 +28,8 @@ def test_repeats_that_the_model_ended_are_left_as_spoken():
 @pytest.mark.parametrize(
     ("text", "twice"),
     [
-        ("Yes. Yes", True),
+        ("Scratch that. Scratch that", True),
+        ("Test, test.", False),
         ("So then, call me later. Call me later.", True),
         ("It was very, very good.", False),
         ("The code is 12 12", False),
@@ -52,6 +53,36 @@ def test_a_cut_keeps_punctuation_and_word_endings_with_the_word_before():
     assert (words.text_of(before), words.text_of(after)) == (" tomatoes,", " but")
 
 
+def test_a_french_question_mark_stays_with_its_question():
+    before, _ = words.split_at(pieces((" viens", 5), (" ?", 30), (" Je", 30)), 20)
+    assert words.text_of(before) == " viens ?"
+
+
+def test_a_long_number_is_not_taken_for_skipped_speech():
+    assert (
+        words.unread_speech(pieces((" pay", 0), (" $", 10), ("127", 12)), [1.0] * 70, range(70), 70) is None
+    )
+
+
+@pytest.mark.parametrize(
+    ("after", "accepted"),
+    [
+        ("Pay $127. Do it today.", True),
+        ("Pay 100. Twenty-seven dollars.", False),
+        ("Pay $127. Um.", False),
+        ("Something else entirely, 127.", False),
+    ],
+)
+def test_a_second_reading_counts_only_if_it_keeps_the_first(after, accepted):
+    assert guards.only_adds("Pay $127.", after, 2) is accepted
+
+
+def test_an_echo_is_noticed_beside_real_speech():
+    said = "The committee will meet again next week to go through the remaining applications and the budget."
+    assert not guards.sound_alike(f"send it to them. {said}", said)
+    assert guards.may_echo("请把报告发给我今天下雨", "上午请把报告发给我")
+
+
 def test_unspaced_text_is_cut_between_characters():
     before, after = words.split_at(pieces(("你好", 5), ("，", 30), ("世界", 30)), 20)
     assert (words.text_of(before), words.text_of(after)) == ("你好，", "世界")
@@ -69,9 +100,9 @@ def test_skipped_speech_is_found_and_cut_off_in_the_pause():
     speech = [1.0] * 30 + [0.0] * 10 + [1.0] * 60
     first = pieces((" One", 0), (" two", 10), (" three", 20))
     second = pieces(*((" word", step) for step in range(40, 100, 10)))
-    assert words.unread_speech(first + second, speech, 0, 100) is None
-    assert 30 <= words.unread_speech(first, speech, 0, 100) < 40
-    assert 30 <= words.unread_speech(second, speech, 0, 100) < 40
+    assert words.unread_speech(first + second, speech, range(100), 100) is None
+    assert 30 <= words.unread_speech(first, speech, range(100), 100) < 40
+    assert 30 <= words.unread_speech(second, speech, range(100), 100) < 40
 
 
 @pytest.mark.parametrize(

@@ -87,12 +87,19 @@ def test_a_cut_or_altered_download_leaves_nothing_and_can_be_tried_again(models,
 
 
 def test_a_model_without_its_tokenizer_is_refused(models, hub):
-    hub.files = {"model.bin": b"weights"}
+    hub.files = {"model.bin": b"weights", "config.json": b"{}"}
     assert "has no tokenizer.json" in models("get", "example/whisper").stderr
 
 
-def test_an_unknown_name_lists_the_known_ones_without_asking_the_network(models, hub):
-    failed = models("path", "huge")
+def test_what_a_killed_download_left_is_cleared_away(models, tmp_path):
+    (left := tmp_path / "yazses/models/.medium.partial/source").mkdir(parents=True)
+    models("get", "example/whisper")
+    assert not left.parent.exists()
+
+
+@pytest.mark.parametrize("name", ["huge", "~nobody-here/model", "a/" + "b" * 300])
+def test_an_unknown_name_lists_the_known_ones_without_asking_the_network(models, hub, name):
+    failed = models("path", name)
     assert (failed.returncode, failed.stderr.count("\n"), hub.requests) == (2, 1, 0)
     assert "base.en" in failed.stderr
 

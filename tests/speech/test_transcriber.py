@@ -1,5 +1,6 @@
 """Real models on real sound."""
 
+import json
 from itertools import pairwise
 
 import numpy as np
@@ -7,9 +8,10 @@ import pytest
 
 from tests.support.recordings import speech
 from tests.support.speech import SAID, blocks, pcm, room, words
-from yazses.core.transcript import MIXED, Hints
+from yazses.core.transcript import MIXED, Hints, ModelOptions
 from yazses.speech import store
 from yazses.speech.errors import LanguageNotSupportedError
+from yazses.speech.transcriber import Transcriber
 
 TERMS = "Kubernetes, Grafana, Terraform, Ansible, Postgres, Redis"
 
@@ -89,8 +91,14 @@ def test_the_size_of_the_blocks_does_not_matter(transcriber):
     assert transcriber().transcribe(blocks(audio, 320), Hints()) == transcriber().transcribe([audio], Hints())
 
 
-def test_a_folder_of_the_users_own_works(transcriber):
-    own = transcriber(str(store.fetch("base.en")))
+@pytest.mark.parametrize("heads", [[[5, 1], [5, 5], [5, 7], [3, 3], [4, 7]], None, [[30, 0]]])
+def test_a_folder_of_the_users_own_works_whatever_it_says_of_timing(transcriber, tmp_path, heads):
+    folder = store.fetch("base.en")
+    for name in ("model.bin", "tokenizer.json", "vocabulary.json"):
+        (tmp_path / name).symlink_to(folder / name)
+    config = json.loads((folder / "config.json").read_bytes()) | {"alignment_heads": heads or []}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    own = Transcriber(ModelOptions(str(tmp_path)))
     audio = pcm(speech("garden"), speech("library"))
     assert words(own.transcribe([audio], Hints()).text) == words(f"{SAID['garden']} {SAID['library']}")
 

@@ -69,5 +69,8 @@ class Window(Protocol):
 
 
 class Backend(Protocol):
+    gives_times: bool  # otherwise times are evenly spread and each token has the mean probability
+    yields_quickly: bool  # a pass that is stopped hardly delays the next
+
     def encode(self, mel: Floats, stop: Stop) -> Window:
         """Once `stop` is set, this and the window's methods may raise InterruptedPassError."""

@@ -150,6 +150,7 @@ class RecognizerProcess:
                 self._ready, self._failed_loads = True, 0
                 self._emit(event)
             case ModelDownloading():
+                self._failed_loads = _TRIES  # gigabytes are not fetched over and over unasked
                 self._emit(event)
             case WordsSoFar() if event.take in self._takes:
                 self._takes[event.take].words = event.text

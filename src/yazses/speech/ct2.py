@@ -10,6 +10,7 @@ from faster_whisper import WhisperModel
 
 from yazses.speech.backend import FULL_WINDOW_FRAMES, POSITION_S, Floats, Hypothesis, Stop, Tokens
 from yazses.speech.vocabulary import Vocabulary
+from yazses.speech.weights import Weights
 
 _BEAMS = 5
 _TYPICAL_TOKEN_S = 0.25
@@ -29,48 +30,55 @@ class Ct2Backend:
         *,
         full: bool,
     ) -> None:
-        self._model = WhisperModel(
+        self.whisper = WhisperModel(
             str(folder), device, compute_type=compute_type, cpu_threads=threads, local_files_only=True
         )
-        self._vocabulary = vocabulary
+        self.vocabulary = vocabulary
+        self.gives_times = bool(Weights(folder).timing_heads())
+        self.yields_quickly = device == "cuda"
         self._floor = FULL_WINDOW_FRAMES if full else _SHORT_WINDOW_FLOOR_FRAMES
 
     def encode(self, mel: Floats, stop: Stop) -> "_Window":
+        stop.check()
         frames = mel.shape[1]
         width = min(FULL_WINDOW_FRAMES, max(self._floor, frames + _SHORT_WINDOW_MARGIN_FRAMES))
-        encoded = self._model.encode(np.pad(mel, ((0, 0), (0, width - frames))))
-        return _Window(self._model.model, self._vocabulary, encoded, frames, stop)
+        return _Window(self, self.whisper.encode(np.pad(mel, ((0, 0), (0, width - frames)))), frames, stop)
 
 
 class _Window:
-    def __init__(self, model: Any, vocabulary: Vocabulary, encoded: Any, frames: int, stop: Stop) -> None:
-        self._model, self._vocabulary, self._encoded = model, vocabulary, encoded
-        self._frames, self._stop = frames, stop
+    def __init__(self, backend: Ct2Backend, encoded: Any, frames: int, stop: Stop) -> None:
+        self._backend, self._model, self._vocabulary = backend, backend.whisper.model, backend.vocabulary
+        self._encoded, self._frames, self._stop = encoded, frames, stop
 
     def languages(self) -> dict[str, float]:
         return {token.strip("<|>"): score for token, score in self._model.detect_language(self._encoded)[0]}
 
     def search(self, prompt: Tokens, max_tokens: int, draft: Sequence[Tokens] = ()) -> Hypothesis:
         self._stop.check()
-        # CTranslate2 writes at most half of `max_length`, and no more than the prompt leaves of it.
-        max_length = max(2 * max_tokens, len(prompt) + max_tokens)
         result = self._model.generate(
             self._encoded,
             [list(prompt)],
             beam_size=_BEAMS,
-            max_length=max_length,
+            # CTranslate2 writes at most half of this, and no more than the prompt leaves of it.
+            max_length=max(2 * max_tokens, len(prompt) + max_tokens),
             suppress_tokens=self._vocabulary.suppressed,
+            return_scores=True,
         )[0]
         generated = result.sequences_ids[0][:max_tokens]
-        tokens = [token for token in generated if token < self._vocabulary.end]
-        if not tokens:
-            return Hypothesis((), (), ended=True)
-        # Beam search reports only a total, so each token's probability comes from aligning too.
+        tokens = tuple(token for token in generated if token < self._vocabulary.end)
+        ended = len(generated) < max_tokens
+        if tokens and self._backend.gives_times:
+            return self._aligned(prompt, tokens, ended)
+        times = np.linspace(0, self._frames * POSITION_S / 2, len(tokens), endpoint=False)
+        return Hypothesis(tokens, (result.scores[0],) * len(tokens), ended, tuple(times.tolist()))
+
+    def _aligned(self, prompt: Tokens, tokens: Tokens, ended: bool) -> Hypothesis:
+        """Beam search reports only a mean, so each token's probability comes from aligning too."""
         start = prompt[prompt.index(self._vocabulary.start_of_transcript) : -1]
-        aligned = self._model.align(self._encoded, list(start), [tokens], self._frames)[0]
+        aligned = self._model.align(self._encoded, list(start), [list(tokens)], self._frames)[0]
         logs = tuple(math.log(max(probability, 1e-10)) for probability in aligned.text_token_probs)
         path = np.array(aligned.alignments)
         spans = (path[path[:, 0] == index, 1] * POSITION_S for index in range(len(tokens)))
         # The alignment counts a pause as part of the token after it, so only a token's end is telling.
         times = tuple(float(max(span[0], span[-1] - _TYPICAL_TOKEN_S)) for span in spans)
-        return Hypothesis(tuple(tokens), logs, len(generated) < max_tokens, times)
+        return Hypothesis(tokens, logs, ended, times)

@@ -3,15 +3,18 @@
 import re
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
 
 from yazses.speech.backend import Hypothesis
 
-_LOW_CONFIDENCE = -1.0  # mean log probability
+_LOW_CONFIDENCE, _GOOD_CONFIDENCE = -1.0, -0.7  # mean log probabilities
 _REPEAT = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)  # over tokens, written as characters
 _LOOP_TOKENS = 24
 _ECHO_WORDS = 4
-# In place of stopping, Whisper may say its last words again: all of them, or at least three.
-_SAID_AGAIN = re.compile(r"^((?:\S+ )+?)\1+$| ((?:\S+ ){3,}?)\2$")
+_ECHO_LETTERS = 8  # fewer than those words have
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Chinese and Japanese go by character
+# In place of stopping, Whisper may say its last words again. "Test, test" is a person.
+_SAID_AGAIN = re.compile(r"^((?:\S+ ){2,}?)\1+$| ((?:\S+ ){3,}?)\2$")
 
 
 def loops(found: Hypothesis) -> bool:
@@ -20,6 +23,22 @@ def loops(found: Hypothesis) -> bool:
 
 def is_poor(found: Hypothesis) -> bool:
     return loops(found) or found.mean_log_probability < _LOW_CONFIDENCE
+
+
+def is_convincing(found: Hypothesis) -> bool:
+    """Enough to believe words in a sound that may hold none."""
+    return not loops(found) and found.mean_log_probability >= _GOOD_CONFIDENCE
+
+
+def only_adds(before: str, after: str, words: int) -> bool:
+    """`after` has at least that many more words, every digit of `before`, and nearly all its letters."""
+    old, new = _words(before), _words(after)
+    letters, digits = "".join(old), re.findall(r"\d+", before)
+    return (
+        len(new) >= len(old) + words
+        and LCSseq.similarity(letters, "".join(new)) >= 0.8 * len(letters)
+        and LCSseq.similarity(digits, re.findall(r"\d+", after)) == len(digits)
+    )
 
 
 def ends_twice(text: str) -> bool:
@@ -45,7 +64,9 @@ def may_echo(text: str, prompt: str) -> bool:
 def sound_alike(prompted: str, plain: str) -> bool:
     """A listed term that was really said comes out much the same without the prompt."""
     one, other = "".join(_words(prompted)), "".join(_words(plain))
-    return fuzz.ratio(one, other) >= 50 and abs(len(one) - len(other)) <= max(4, len(other) // 4)
+    return fuzz.ratio(one, other) >= 50 and abs(len(one) - len(other)) <= min(
+        _ECHO_LETTERS, 4 + len(other) // 4
+    )
 
 
 def _repeats(found: Hypothesis) -> list[re.Match[str]]:
@@ -53,4 +74,4 @@ def _repeats(found: Hypothesis) -> list[re.Match[str]]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return _WORD.findall(text.casefold())

@@ -71,9 +71,9 @@ class Model:
             return SetupError(f'CUDA cannot run {self.name} ({cause}); set [stt] device = "auto" or "cpu"')
         if "compute type" in cause:
             return SetupError(f'{cause.rstrip(".")}; set [stt] compute_type = "int8"')
-        return ModelDamagedError(
-            f"the model {self.name} does not load ({cause}); delete {self._folder} and get it again"
-        )
+        downloaded = self._folder.parent == store.models_folder()
+        fix = f"run `yazses models remove {self.name}` and get it again" if downloaded else "convert it again"
+        return ModelDamagedError(f"the model in {self._folder} does not load ({cause}); {fix}")
 
 
 def load_model(options: ModelOptions) -> Model:

@@ -3,12 +3,12 @@
 import math
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from yazses.core.languages import ENGLISH
 from yazses.core.transcript import Hints
 from yazses.speech import guards, words
-from yazses.speech.backend import Floats, Hypothesis, Stop, Tokens, Window
+from yazses.speech.backend import Backend, Floats, Hypothesis, Stop, Tokens, Window
 from yazses.speech.language import choose_language
 from yazses.speech.model import Model
 from yazses.speech.stretches import SPEECH, STEP_S, STEP_SAMPLES, SURE_SPEECH, steps
@@ -22,8 +22,11 @@ _TOKENS_PER_S = {ENGLISH: 9}  # twice what quick speech needs
 _OTHER_TOKENS_PER_S = 30  # some scripts take several tokens to a letter
 _BRIEF = steps(0.6)
 _FAINT = steps(1.5)  # less voice than this, and never a sure one, may be a sneeze or a door
-_FAINT_CONFIDENCE = -0.7  # the mean log probability that such a sound's words must reach
 _SPLITS = 2  # how deep a stretch is divided in search of skipped speech
+
+# A "due" pass is certainly needed. An "early" one is the last, unless the speech resumes.
+# A "draft" gives the running text and makes the next pass quicker.
+Kind = Literal["due", "early", "draft"]
 
 
 class Clip(NamedTuple):
@@ -38,27 +41,39 @@ class Clip(NamedTuple):
 class Reading(NamedTuple):
     pieces: Sequence[Piece]
     foreseen: str  # the words after the cut
+    final: bool  # False when a due pass would try harder
     language: str
     language_score: float
     draft: Sequence[Tokens]
     stage_ends: dict[str, float]  # on `time.perf_counter`, in order
 
 
-def read(model: Model, clip: Clip, stop: Stop, *, careful: bool) -> Reading:
-    """Only a careful reading ever tries twice."""
-    mel = model.mel(clip.samples)
+def read(model: Model, clip: Clip, kind: Kind, stop: Stop) -> Reading:
+    # A translation does not follow the speech word by word, so its times show nothing.
+    timed = model.quick.gives_times and not clip.hints.translate
+    whole = range(len(clip.speech) if timed else clip.cut)
+    mel = model.mel(_samples(clip, whole))
     stage_ends = {"features": time.perf_counter()}
     window = model.quick.encode(mel, stop)
     stage_ends["encoder"] = time.perf_counter()
     scores = window.languages() if model.vocabulary.languages else {ENGLISH: 1.0}
     language = choose_language(scores, clip.hints, _voiced(clip.speech) * STEP_S)
+
     reader = _Reader(model, clip, language, stop)
-    whole = range(len(clip.speech))
-    found = reader.search(window, whole, reader.earlier, clip.draft)
-    pieces = reader.checked(found, window, whole) if careful else reader.pieces(found, whole)
+    first = found = reader.search(window, whole, reader.earlier, clip.draft)
+    final = kind != "draft"
+    if final:
+        found = reader.screened(found, window, whole)
+        if reader.is_doubtful(found):
+            # The redo is slow and cannot be interrupted, so it waits until it is certainly needed.
+            final = kind == "due"
+            found = reader.redone(found, whole) if final else found
+    pieces = reader.pieces(guards.without_endless_loop(found), whole)
+    if final and timed and found.tokens:
+        pieces = reader.completed(pieces, whole, _SPLITS)
     kept, later = words.split_at(pieces, clip.cut)
     stage_ends["decoder"] = time.perf_counter()
-    return Reading(kept, words.text_of(later), language, scores[language], found.tried, stage_ends)
+    return Reading(kept, words.text_of(later), final, language, scores[language], first.tried, stage_ends)
 
 
 class _Reader:
@@ -73,29 +88,48 @@ class _Reader:
         self.earlier = terms[: _PROMPT_TOKENS - len(context_tokens)] + context_tokens
 
     def search(
-        self, window: Window, part: range, earlier: Sequence[int], draft: Sequence[Tokens] = ()
+        self, window: Window, part: range, earlier: Sequence[int] = (), draft: Sequence[Tokens] = ()
     ) -> Hypothesis:
         rate = _TOKENS_PER_S.get(self._language, _OTHER_TOKENS_PER_S)
         cap = min(_MAX_TOKENS, _SPARE_TOKENS + round(rate * len(part) * STEP_S))
         prompt = self._vocabulary.start(self._language, earlier, translate=self._clip.hints.translate)
         return window.search(prompt, cap, draft)
 
-    def checked(self, found: Hypothesis, window: Window, part: range) -> Sequence[Piece]:
-        speech = self._clip.speech
-        faint = max(speech) < SURE_SPEECH and _voiced(speech) < _FAINT
-        if self.earlier:
-            found = self._without_echo(found, window, part, suspect=faint)
-        if faint and (guards.is_poor(found) or found.mean_log_probability < _FAINT_CONFIDENCE):
-            return []
-        # A lone unusual word is always doubtful, and a second try does not change that.
-        if self._repeats(found) or (guards.is_poor(found) and _voiced(speech) >= _BRIEF):
-            redone = self.search(self._model.thorough().encode(self._mel(part), self._stop), part, ())
-            found = max(
-                found, redone, key=lambda one: (one.ended, not self._repeats(one), one.mean_log_probability)
-            )
-        pieces = self.pieces(guards.without_endless_loop(found), part)
-        # A translation does not follow the speech word by word, so its times show nothing.
-        return pieces if self._clip.hints.translate else self._completed(pieces, part, _SPLITS)
+    def screened(self, found: Hypothesis, window: Window, part: range) -> Hypothesis:
+        """Without what came from the prompt, or from a noise that passed for a voice."""
+        decode = self._vocabulary.decode
+        faint = max(self._clip.speech) < SURE_SPEECH and _voiced(self._clip.speech) < _FAINT
+        text, poor = decode(found.tokens), guards.is_poor(found)
+        if self.earlier and (faint or poor or guards.may_echo(text, decode(self.earlier))):
+            plain = self.search(window, part, draft=found.tried)
+            if poor or not guards.sound_alike(text, decode(plain.tokens)):
+                found = plain
+        return found.first(0) if faint and not guards.is_convincing(found) else found
+
+    def is_doubtful(self, found: Hypothesis) -> bool:
+        """A lone unusual word always has low confidence, and a second try does not change that."""
+        unsure = guards.is_poor(found) and _voiced(self._clip.speech) >= _BRIEF
+        return unsure or guards.loops(found) or guards.ends_twice(self._vocabulary.decode(found.tokens))
+
+    def redone(self, found: Hypothesis, part: range) -> Hypothesis:
+        self._stop.check()
+        again = self._afresh(self._model.thorough(), part)
+        return again if again.tokens and guards.loops(again) <= guards.loops(found) else found
+
+    def completed(self, pieces: Sequence[Piece], part: range, splits: int) -> Sequence[Piece]:
+        """Where speech was skipped, both sides of it are read afresh, so nothing can be doubled."""
+        cut = words.unread_speech(pieces, self._clip.speech, part, self._clip.cut)
+        if not splits or cut is None or not part.start < cut < part.stop:
+            return pieces
+        again: list[Piece] = []
+        sides = range(part.start, cut), range(cut, part.stop)
+        for side, before in zip(sides, words.split_at(pieces, cut), strict=True):
+            found = self._afresh(self._model.quick, side)
+            trusted = guards.is_convincing(found)
+            again += self.completed(self.pieces(found, side), side, splits - 1) if trusted else before
+        # One more word in mid-sentence is most often an "um", and not worth the broken sentence.
+        needed = 1 if cut > max(words.spoken_steps(pieces), default=0) else 2
+        return again if guards.only_adds(words.text_of(pieces), words.text_of(again), needed) else pieces
 
     def pieces(self, found: Hypothesis, part: range) -> Sequence[Piece]:
         return [
@@ -107,35 +141,12 @@ class _Reader:
             for text, span in self._vocabulary.pieces(found.tokens)
         ]
 
-    def _repeats(self, found: Hypothesis) -> bool:
-        return guards.loops(found) or guards.ends_twice(self._vocabulary.decode(found.tokens))
+    def _afresh(self, backend: Backend, part: range) -> Hypothesis:
+        return self.search(backend.encode(self._model.mel(_samples(self._clip, part)), self._stop), part)
 
-    def _without_echo(self, found: Hypothesis, window: Window, part: range, *, suspect: bool) -> Hypothesis:
-        decode = self._vocabulary.decode
-        text, poor = decode(found.tokens), guards.is_poor(found)
-        if not (suspect or poor or guards.may_echo(text, decode(self.earlier))):
-            return found
-        plain = self.search(window, part, (), found.tried)
-        return found if not poor and guards.sound_alike(text, decode(plain.tokens)) else plain
 
-    def _completed(self, pieces: Sequence[Piece], part: range, splits: int) -> Sequence[Piece]:
-        """Where speech was skipped, both sides of it are read afresh, so nothing can be doubled."""
-        cut = words.unread_speech(pieces, self._clip.speech, part.start, min(part.stop, self._clip.cut))
-        if not splits or cut is None or not part.start < cut < part.stop:
-            return pieces
-        again: list[Piece] = []
-        sides = range(part.start, cut), range(cut, part.stop)
-        for side, before in zip(sides, words.split_at(pieces, cut), strict=True):
-            found = self.search(self._model.quick.encode(self._mel(side), self._stop), side, ())
-            trusted = not guards.is_poor(found) and not self._repeats(found)
-            again += self._completed(self.pieces(found, side), side, splits - 1) if trusted else before
-        # One more word in mid-sentence is most often an "um", and not worth the broken sentence.
-        needed = 1 if cut > max(words.spoken_steps(pieces), default=0) else 2
-        gained = len(words.spoken_steps(again)) - len(words.spoken_steps(pieces))
-        return again if gained >= needed else pieces
-
-    def _mel(self, part: range) -> Floats:
-        return self._model.mel(self._clip.samples[part.start * STEP_SAMPLES : part.stop * STEP_SAMPLES])
+def _samples(clip: Clip, part: range) -> Floats:
+    return clip.samples[part.start * STEP_SAMPLES : part.stop * STEP_SAMPLES]
 
 
 def _voiced(speech: Sequence[float]) -> int:

@@ -99,7 +99,7 @@ class Scheduler:
 
     def _choose(self) -> _Running | None:
         for job in self._jobs.values():
-            wanted = job.take.next_pass(speculate=True)
+            wanted = job.take.next_pass(speculate=self._model.quick.yields_quickly or job.take.paused)
             if wanted and (wanted.kind != "draft" or time.perf_counter() >= self._next_draft_at):
                 return _Running(job, wanted)
         return None

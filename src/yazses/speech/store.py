@@ -1,21 +1,27 @@
 """Where models live. A model's folder appears by one rename, so it is whole or absent."""
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
 from yazses.speech.catalog import BUILT_IN, ENGLISH_ONLY_END, source_repository
 from yazses.speech.errors import ModelMissingError
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 _SIZES = "yazses.json"  # each file's size when the folder was made
 _SHARED_FILES = ("config.json", "tokenizer.json", "preprocessor_config.json")
 _OPENAI_FILES = (*_SHARED_FILES, "generation_config.json", "model.safetensors")
 _CTRANSLATE2_FILES = (*_SHARED_FILES, "vocabulary.json", "vocabulary.txt", "model.bin")
-_REPOSITORY_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_REPOSITORY_ID = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 
 
 def models_folder() -> Path:
@@ -31,8 +37,8 @@ def locate(name: str) -> Path | None:
     folder = _stored_folder(name)
     if folder is not None:
         return folder if _is_whole(folder) else None
-    own = Path(name).expanduser()
-    return own.resolve() if own.is_dir() and not _missing_file(own) else None
+    own = _own_folder(name)
+    return own if own and not _missing_file(own) else None
 
 
 def require(name: str) -> Path:
@@ -40,27 +46,26 @@ def require(name: str) -> Path:
         return folder
     if _stored_folder(name):
         raise ModelMissingError(f"the model {name} is not on this machine; run `yazses models get {name}`")
-    if (own := Path(name).expanduser()).is_dir():
+    if own := _own_folder(name):
         raise _not_a_model(name, own)
     raise ModelMissingError(
-        f"no model is called {name!r}; give one of {', '.join(BUILT_IN)}, a folder or a repository id"
+        f"no model is called {name[:80]!r}; give one of {', '.join(BUILT_IN)}, a folder or a repository id"
     )
 
 
 def fetch(name: str, progress: Callable[[int, int], None] | None = None) -> Path:
     """The model's folder, downloaded first if need be. Raise from `progress` to cancel."""
+    _sweep()
     folder = _stored_folder(name)
     if folder is None or _is_whole(folder):
         return require(name)
-
-    from filelock import FileLock
 
     report = progress or (lambda done, total: None)
     work = folder.with_name(f".{folder.name}.partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         # The app and a command may want the same model at once; the second waits for the first.
-        with FileLock(folder.with_name(f".{folder.name}.lock")):
+        with _lock(work):
             shutil.rmtree(work, ignore_errors=True)
             try:
                 if not _is_whole(folder):
@@ -98,9 +103,27 @@ def _stored_folder(name: str) -> Path | None:
     """Where a downloadable model is kept. None for anything else."""
     if built_in := built_in_name(name):
         return models_folder() / built_in
-    if _REPOSITORY_ID.fullmatch(name) and not Path(name).is_dir():
+    if _REPOSITORY_ID.fullmatch(name) and not _own_folder(name):
         return models_folder() / name.replace("/", "--")
     return None
+
+
+def _own_folder(name: str) -> Path | None:
+    path = os.path.expanduser(name)
+    return Path(path).resolve() if os.path.isdir(path) else None
+
+
+def _lock(work: Path, timeout: float = -1) -> "BaseFileLock":
+    from filelock import FileLock
+
+    return FileLock(work.with_suffix(".lock"), timeout)
+
+
+def _sweep() -> None:
+    """Delete what downloads that were killed left behind."""
+    for work in models_folder().glob(".*.partial"):
+        with suppress(OSError), _lock(work, timeout=0):
+            shutil.rmtree(work)
 
 
 def _make(name: str, work: Path, progress: Callable[[int, int], None]) -> Path:
@@ -134,7 +157,10 @@ def _is_whole(folder: Path) -> bool:
 
 def _missing_file(folder: Path) -> str | None:
     # Without its tokenizer, faster-whisper would fetch one behind the user's back.
-    return next((name for name in ("model.bin", "tokenizer.json") if not (folder / name).is_file()), None)
+    return next(
+        (name for name in ("model.bin", "config.json", "tokenizer.json") if not (folder / name).is_file()),
+        None,
+    )
 
 
 def _not_a_model(name: str, folder: Path) -> ModelMissingError:

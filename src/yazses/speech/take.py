@@ -1,7 +1,7 @@
 """One recording on its way to a transcript: which pass is worth running now, and what has been read."""
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,17 +11,14 @@ from yazses.core.transcript import AUTO, SAMPLE_RATE, Hints, Segment, Transcript
 from yazses.speech import policy, words
 from yazses.speech.backend import Floats, Stop
 from yazses.speech.model import Model
-from yazses.speech.policy import Clip, Reading
+from yazses.speech.policy import Clip, Kind, Reading
 from yazses.speech.stretches import STEP_SAMPLES, TAIL, Cutter, Stretch, steps
 from yazses.speech.voice import VoiceDetector
 
 _STEP_BYTES = 2 * STEP_SAMPLES
 _DRAFT_EVERY = steps(0.5)
 _FIRST_DRAFT = steps(1.5)  # into a stretch, which starts with up to a second of quiet
-
-# A "due" pass is certainly needed. An "early" one is the last, unless the speech resumes.
-# A "draft" gives the running text and makes the next pass quicker.
-Kind = Literal["due", "early", "draft"]
+_PAUSE = steps(0.25)
 
 
 class Pass(NamedTuple):
@@ -30,7 +27,7 @@ class Pass(NamedTuple):
     clip: Clip
 
     def run(self, model: Model, stop: Stop) -> Reading:
-        return policy.read(model, self.clip, stop, careful=self.kind != "draft")
+        return policy.read(model, self.clip, self.kind, stop)
 
 
 class Take:
@@ -66,13 +63,17 @@ class Take:
     def done(self) -> bool:
         return self._finished and not self._cutter.closed
 
+    @property
+    def paused(self) -> bool:
+        """The speech has stopped for more than a breath, so a last pass is seldom wasted."""
+        stretch = self._cutter.open
+        return self._released or (stretch is not None and self._cutter.now >= stretch.end + _PAUSE)
+
     def next_pass(self, *, speculate: bool) -> Pass | None:
         stretch, now = self._first_unread(), self._cutter.now
-        if stretch is None or (self._latest and self._answers(self._latest[0], stretch)):
-            return None
-        if self._cutter.closed:
+        if stretch and self._cutter.closed:
             return self._pass("due", stretch)
-        if not speculate:
+        if not stretch or not speculate or (self._latest and self._answers(self._latest[0], stretch)):
             return None
         if now >= stretch.end or self._released:
             return self._pass("early", stretch)
@@ -136,7 +137,7 @@ class Take:
 
     def _settle(self) -> None:
         closed = self._cutter.closed
-        if closed and self._latest and self._answers(self._latest[0], closed[0]):
+        if closed and self._latest and self._latest[1].final and self._answers(self._latest[0], closed[0]):
             self._keep(*self._latest)
             self._latest = None
             closed.popleft()

@@ -9,10 +9,15 @@ import regex
 from yazses.core.transcript import Segment, Token
 from yazses.speech.stretches import SPEECH, STEP_S, SURE_SPEECH, steps
 
-_WORD_START = regex.compile(r"\s|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}「『]")
+# French puts a space before some closing marks, and several scripts put none between words.
+_WORD_START = regex.compile(
+    r"\s(?![?!:;»%–—])|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}「『]"
+)
+_SHORTHAND = regex.compile(r"[\d\p{S}%@&#/]|(?<=\p{Lu})\p{Lu}")  # "$127" is five words
 _FIRST_WORD = regex.compile(r" \w+")
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}\W*$")
 _LONGEST_SOUND = steps(0.7)  # of one token
+_SHORTHAND_SOUND = steps(0.5)  # of each such character
 _ONSET = steps(0.1)  # a word can begin this much before its time
 _UNREAD = steps(0.45)
 _SENTENCE_GAP = steps(0.5)  # from a last word's start to the next: more than "Dr. Lee" takes
@@ -54,17 +59,32 @@ def with_case_of(pieces: Sequence[Piece], foreseen: str) -> Sequence[Piece]:
     return [first._replace(text=(ahead[0] + first.text[len(ahead[0]) :])[: len(first.text)]), *pieces[1:]]
 
 
-def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], start: int, end: int) -> int | None:
-    """Whisper can skip a sentence or stop early. This gives a step to cut at, beside the skipped speech."""
-    heard = [step for step in spoken_steps(pieces) if step < end]
-    for before, after in pairwise([start - _LONGEST_SOUND, *heard, end + _ONSET]):
-        gap = range(before + _LONGEST_SOUND, after - _ONSET)
-        unread = [step for step in gap if speech[step] >= SURE_SPEECH]
-        if len(unread) >= _UNREAD:
-            if not heard:
-                return end
-            between = range(unread[-1], after) if before < start else range(before + _ONSET, unread[0])
-            return min(reversed(between), key=speech.__getitem__)
+def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], part: range, cut: int) -> int | None:
+    """Whisper can skip a sentence or stop early. This gives a step to divide `part` at, beside speech
+    before `cut` that was skipped."""
+    end = min(part.stop, cut)
+    heard = [
+        (index, piece.step) for index, piece in enumerate(pieces) if piece.is_spoken and piece.step < end
+    ]
+    edges = [(0, part.start - _LONGEST_SOUND), *heard, (heard[-1][0] if heard else 0, end + _ONSET)]
+    for (first, before), (last, after) in pairwise(edges):
+        unread = [
+            step for step in range(before + _LONGEST_SOUND, after - _ONSET) if speech[step] >= SURE_SPEECH
+        ]
+        if len(unread) < _UNREAD:
+            continue
+        shorthand = _SHORTHAND.findall(text_of(pieces[max(0, first - 3) : last + 3]))
+        if len(unread) < _UNREAD + _SHORTHAND_SOUND * len(shorthand):
+            continue
+        if not heard and end < part.stop:
+            return end
+        if not heard:
+            between = range(unread[0], unread[-1])
+        elif before < part.start:
+            between = range(unread[-1], after)
+        else:
+            between = range(before + _ONSET, unread[0])
+        return min(reversed(between), key=speech.__getitem__)
     return None
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
@@ -83,6 +84,11 @@ def _start(essential: Callable[[], None]) -> None:
     def run() -> None:
         try:
             essential()
+        except (EOFError, ConnectionError):
+            pass  # the app has gone
+        except Exception as error:  # its message could quote what was said
+            traceback.print_tb(error.__traceback__)
+            print(type(error).__name__, file=sys.stderr, flush=True)
         finally:
             os._exit(1)
 

@@ -1,6 +1,5 @@
 """Runs the two graphs: a short encoder window that acts like the full one, and a decoder over a tree."""
 
-import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,8 +12,8 @@ import onnxruntime
 from yazses.speech.backend import FULL_WINDOW_FRAMES, Floats, Hypothesis, Stop, Tokens
 from yazses.speech.onnx.alignment import token_times
 from yazses.speech.onnx.search import BEAMS, MARGIN, Choices, beam_search
-from yazses.speech.onnx.weights import HEAD_SIZE, Weights
 from yazses.speech.vocabulary import Vocabulary
+from yazses.speech.weights import HEAD_SIZE, Weights
 
 _POSITIONS = FULL_WINDOW_FRAMES // 2
 _EXACT_PADDING = 8  # positions after the audio that are kept one by one
@@ -23,13 +22,13 @@ GRAPH_REVISION = 1  # raise it with any change to `graphs`, or saved graphs will
 
 
 class OnnxBackend:
+    gives_times = yields_quickly = True
+
     def __init__(self, folder: Path, vocabulary: Vocabulary, threads: int, padding_stride: int) -> None:
         self._stride = padding_stride
         weights = Weights(folder)
         self.vocabulary = vocabulary
-        self.timing_heads: list[list[int]] = json.loads((folder / "config.json").read_bytes())[
-            "alignment_heads"
-        ]
+        self.timing_heads = weights.timing_heads()
         self._encoder = _session(_graph("encoder", weights), folder, threads)
         self.decoder = _session(_graph("decoder", weights), folder, threads)
         self._audio_positions = weights.read("encoder/position_encodings/encodings")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 
-from yazses.speech.onnx.weights import HEAD_SIZE, Weights
+from yazses.speech.weights import HEAD_SIZE, Weights
 
 _MICROSOFT = "com.microsoft"
 

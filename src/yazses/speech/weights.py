@@ -1,5 +1,6 @@
 """The index of a CTranslate2 `model.bin`, so that its weights are used in place and not stored twice."""
 
+import json
 import struct
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -8,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 HEAD_SIZE = 64  # in every size of Whisper
-_FORMAT_VERSION = 6
-_DTYPES = ("float32", "int8", "int16", "int32", "float16")
+_DTYPES = ("float32", "int8", "int16", "int32", "float16", "bfloat16")
 
 
 class Stored(NamedTuple):
@@ -24,8 +24,7 @@ class Weights:
         self.file = folder / "model.bin"
         self.index: dict[str, Stored] = {}
         with self.file.open("rb") as stream:
-            if _number(stream, "I") != _FORMAT_VERSION:
-                raise ValueError("unknown model format")
+            _number(stream, "I")  # the format's version
             _string(stream)  # the specification's name
             _number(stream, "I")  # and its revision
             for _ in range(_number(stream, "I")):
@@ -48,6 +47,12 @@ class Weights:
         """Takes memory only for the rows that are looked at."""
         shape, dtype, offset, _ = self.index[name]
         return np.asarray(np.memmap(self.file, dtype, "r", offset, shape))
+
+    def timing_heads(self) -> list[list[int]]:
+        """The attention heads, as layer and head, that follow the speech. Some models name none, and some
+        distilled ones name layers that they no longer have."""
+        heads = json.loads(self.file.with_name("config.json").read_bytes()).get("alignment_heads") or []
+        return heads if all(layer < len(self.layers("decoder")) for layer, _ in heads) else []
 
     def layers(self, stack: str) -> list[str]:
         count = sum(name.startswith(stack) and name.endswith("ffn/linear_0/weight") for name in self.index)
