@@ -110,7 +110,7 @@ def many(rig, arguments):
             wrong.append((number, fault, text))
         if number % WARM_UP == 0:
             readings.append(usage(rig))
-            print(number, readings[-1], file=sys.stderr)
+            print(f"{number} dictations, {len(wrong)} wrong, {readings[-1]}", file=sys.stderr)
     first, last = readings[0], readings[-1]
     flat = all(last[key] <= first[key] + (MEMORY_SLACK_MB if key.endswith("_mb") else 0) for key in first)
     return not wrong and flat, {"faults": faults, "lost_or_doubled": wrong, "first": first, "last": last}
