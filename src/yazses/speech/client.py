@@ -52,7 +52,8 @@ class _Child:
     def events(self) -> Iterator[RecognizerEvent]:
         """Ends, with the process gone, when it dies or stops answering."""
         missed = 0
-        with self._events, suppress(EOFError, OSError):
+        # Also a message that cannot be read, as from a newer version that was installed meanwhile.
+        with self._events, suppress(Exception):
             while missed < _MISSED_HEARTBEATS:
                 missed += 1
                 if self._events.poll(HEARTBEAT_S):
