@@ -27,9 +27,6 @@ def inject(text: str) -> None:
     settings = load_settings()
     with closing(desktop.open_typist()) as typist:
         target = typist.focus()
-        rule = settings.rule_for(target.app)
-        if rule.never:
+        if settings.rule_for(target.app).never:
             raise YazsesError(f"nothing was typed, because of your rule for {target.app}")
-        typist.type_text(
-            text, target, settings.injection.backend if rule.backend == "default" else rule.backend
-        )
+        typist.type_text(text, target, settings.typing_method(target.app))

@@ -152,6 +152,10 @@ class Settings(Struct, frozen=True):
         name = _program(app)
         return next((rule for rule in self.apps if name and fnmatchcase(name, _program(rule.app))), AppRule())
 
+    def typing_method(self, app: str) -> TypingMethod:
+        backend = self.rule_for(app).backend
+        return self.injection.backend if backend == "default" else backend
+
 
 def _program(app: str) -> str:
     return app.strip().casefold().removesuffix(".exe")

@@ -43,6 +43,7 @@ class Courier:
         self.settings, self.phrases = settings, Phrases()
         self.keystrokes = 0  # the person's own keys and clicks, any of which may have moved the cursor
         self.last_text = ""
+        self._kept_at: int | None = None  # when `last_text` failed to arrive, until it has been typed
 
     def warm_up(self) -> None:
         """Word lists and patterns load on first use, which must not fall between a release and its text."""
@@ -60,9 +61,16 @@ class Courier:
         if not result.text:
             self._publish(NothingHeard())
             return "silent"
-        problem = self._hand_over(result.text, language, take)
+        whole = result.text
+        if self._spoken_unaware(take):
+            whole = self.last_text + separator(whole, True, self.last_text[-_TAIL:], language) + whole
+        problem = self._hand_over(whole if take.recovered else result.text, language, take)
         if not take.secure:
-            self.last_text = take.text = result.text
+            take.text = result.text
+            if problem:
+                self.last_text, self._kept_at = whole, now_ms()
+            elif not self._spoken_unaware(take):
+                self.last_text, self._kept_at = result.text, None
             verbatim = transcript.text.strip()
             self._publish(
                 Dictated(result.text, verbatim, result.edits, transcript.language, target.app, not problem)
@@ -77,6 +85,12 @@ class Courier:
         """Type `text` as it is, wherever the focus is now."""
         self._trail = _Trail()
         self._type(text, self._typist.focus())
+        if text == self.last_text:
+            self._kept_at = None
+
+    def _spoken_unaware(self, take: Take) -> bool:
+        """`take` began before the last text was reported as kept, so it must not push that text aside."""
+        return self._kept_at is not None and take.began_at < self._kept_at
 
     def _process(self, words: str, language: str, take: Take, rule: AppRule) -> Text | Command:
         options = derived.text_options(self.settings, self.phrases)
@@ -124,18 +138,16 @@ class Courier:
             self._trail = _Trail(target.window, (*before, text)[-_ERASABLE:], now_ms(), keystrokes)
 
     def _type(self, text: str, target: Focus) -> TypingMethod:
-        rule = self._rule_allowing(target)
-        method = self.settings.injection.backend if rule.backend == "default" else rule.backend
+        self._check_allowed(target)
+        method = self.settings.typing_method(target.app)
         self._typist.type_text(text, target, method)
         if method == "clipboard":
             self._publish(Notice("The text is on the clipboard."))
         return method
 
-    def _rule_allowing(self, target: Focus) -> AppRule:
-        rule = self.settings.rule_for(target.app)
-        if rule.never:
+    def _check_allowed(self, target: Focus) -> None:
+        if self.settings.rule_for(target.app).never:
             raise NotDeliveredError(f"your rule for {target.app} forbids typing there")
-        return rule
 
     def _take_trail(self, target: Focus) -> tuple[str, ...]:
         """What is known to stand before the cursor. It is forgotten, in case the next step fails half-way."""
@@ -150,7 +162,7 @@ class Courier:
         try:
             if target is None:
                 raise NotDeliveredError("the computer slept, so the command was not run")
-            self._rule_allowing(target)
+            self._check_allowed(target)
             if command.action == "erase_last":
                 self._erase(target)
                 return "delivered"
