@@ -100,7 +100,14 @@ def test_chords_edit_and_leave_no_modifier_down(typist, box):
 
 
 @pytest.mark.on(*LINUX)
-@pytest.mark.parametrize("layout", ["fr", pytest.param("us,ru", marks=pytest.mark.on("x11", "sway"))])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "fr",
+        pytest.param("us,ru", marks=pytest.mark.on("x11", "sway")),
+        *(pytest.param(pair, marks=pytest.mark.on("x11")) for pair in ("us,fr", "fr,us", "fr,ru")),
+    ],
+)
 def test_a_shortcut_goes_by_its_letter_and_text_replaces_the_selection(desk, typist, box, layout):
     with desk.keyboard(layout):
         check(typist, box, "old")

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.waiting import wait_until
-from yazses.core.ports import NotDeliveredError
+from yazses.core.ports import Focus, NotDeliveredError
 from yazses.desktop import typist as policy
 from yazses.desktop import x11
 
@@ -139,6 +139,27 @@ def test_a_password_prompt_is_known_by_its_name(desk, typist, box):
     assert not typist.focus().secure
     desk.xdotool("getwindowfocus", "set_window", "--class", "Pinentry-gtk-2")
     assert typist.focus().secure
+
+
+@pytest.mark.on("x11")
+def test_a_third_layout_never_turns_select_all_into_quit(desk, typist, box):
+    with desk.keyboard("us,de,fr"):
+        typist.type_text("lazy", typist.focus())
+        with pytest.raises(NotDeliveredError, match="layouts disagree"):
+            typist.press(["ctrl+a"], typist.focus())
+        typist.press(["shift+home", "ctrl+x", "ctrl+v", "ctrl+v"], typist.focus())
+        box.expect("lazylazy")
+
+
+@pytest.mark.on("x11")
+def test_emacs_never_gets_ctrl_v_which_scrolls_there(desk, typist, box):
+    typist.type_text("marked", typist.focus())
+    typist.press(["shift+home"], typist.focus())
+    wait_until(lambda: desk.clipboard(selection="primary") == b"marked", "the selection")
+    with closing(x11.open_clipboard()) as clipboard:
+        for app, keys in (("gedit", "ctrl+v"), ("emacs", "shift+insert")):
+            assert str(clipboard.lend("text", Focus(typist.focus().window, app), quick=False)) == keys
+        clipboard.restore()
 
 
 def test_many_pastes_leak_no_descriptors(typist, box, monkeypatch):

@@ -1,7 +1,9 @@
 """A private X11 desktop with a window manager."""
 
+import os
 import secrets
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from unittest.mock import patch
 
 from tests.support.session import Session
 
@@ -66,17 +68,26 @@ class X11Session(Session):
 
     @contextmanager
     def keyboard(self, layout, caps_lock=False):
-        """Of two layouts, as in "us,ru", the second is made active."""
+        """Of several layouts, as in "us,ru", the last is made active."""
         self.run("setxkbmap", layout, "-option", "grp:sclk_toggle")
-        locks = [CAPS_LOCK] * caps_lock + [SCROLL_LOCK] * ("," in layout)
-        for key in locks:
-            self.tap(key)
+        group = layout.count(",")
+        self._lock([CAPS_LOCK] * caps_lock + [SCROLL_LOCK] * group, caps_lock << 1 | group << 13)
         try:
             yield
         finally:
-            for key in locks:
-                self.tap(key)
+            self._lock([CAPS_LOCK] * caps_lock + [SCROLL_LOCK] * bool(group), 0)
             self.run("setxkbmap", "us", "-option", "")
+
+    def _lock(self, keys, state):
+        """Not with xdotool, which switches the layout back after each key."""
+        from Xlib import X  # this module is also imported on Windows
+        from Xlib.display import Display
+
+        with patch.dict(os.environ, self.env), closing(Display()) as display:
+            for key in keys:
+                display.xtest_fake_input(X.KeyPress, int(key))
+                display.xtest_fake_input(X.KeyRelease, int(key))
+            assert display.screen().root.query_pointer().mask == state
 
     def clipboard(self, kind="UTF8_STRING", selection="clipboard"):
         """The bytes that another program would paste."""

@@ -94,6 +94,11 @@ def unsided(name: str) -> str:
     return name.partition("_")[2] if name in SIDED_MODIFIERS else name
 
 
+def physical(name: str) -> str:
+    """The key to press for `name`: the left one, for a modifier that names no side."""
+    return f"left_{name}" if name in MODIFIERS else name
+
+
 def is_modifier(name: str) -> bool:
     return unsided(name) in MODIFIERS
 

@@ -2,6 +2,8 @@
 
 import re
 
+from yazses.core.ports import Focus
+
 # One word of a window class, executable name or bundle id: "org.kde.konsole", "xfce4-terminal".
 _TERMINAL = re.compile(
     r"\w*terminal\w*|\w*term2?|u?rxvt|alacritty|blackbox|cmd|conemu\d*|conhost|console|contour|foot(client)?"
@@ -13,6 +15,11 @@ _PASSWORD_PROMPT = re.compile(r"pinentry|askpass|gcr-prompter|polkit|policykit|k
 
 def is_password_prompt(app: str) -> bool:
     return bool(_PASSWORD_PROMPT.search(app))
+
+
+def ignores_ctrl_v(target: Focus) -> bool:
+    """Whether Ctrl+V means something other than paste there."""
+    return target.terminal or target.app in ("emacs", "gvim")
 
 
 def is_terminal(app: str) -> bool:

@@ -5,9 +5,14 @@ from typing import Protocol
 from msgspec import Struct
 
 from yazses.core.keys import Chord
-from yazses.core.ports import Focus, Hotkeys
+from yazses.core.ports import Focus, Hotkeys, NotDeliveredError
 
 NO_WINDOW = Focus(window="none")  # the platform knows that keys would reach nobody
+OUR_MARK = 0x59415A  # on the events that we send, where they can carry one, so that the hotkey ignores them
+
+
+def no_key_for(name: str) -> NotDeliveredError:
+    return NotDeliveredError(f"the keyboard layout has no key for {Chord(name).label}")
 
 
 class Keyboard(Protocol):

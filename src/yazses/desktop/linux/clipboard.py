@@ -12,6 +12,7 @@ from msgspec import Struct, msgpack
 
 from yazses.core.keys import Chord
 from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.apps import ignores_ctrl_v
 from yazses.desktop.launcher import launch_command
 from yazses.desktop.typist import REREAD_S
 
@@ -108,7 +109,7 @@ class SelectionClipboard(ABC):
         saved: dict[Selection, Contents] = {"CLIPBOARD": clipboard}
         # Shift+Insert pastes on every layout, and in terminals, which take PRIMARY for it. But an
         # app that loses PRIMARY drops its selection, which the text was meant to replace.
-        if target.terminal or not self._has_selected_text(target):
+        if ignores_ctrl_v(target) or not self._has_selected_text(target):
             primary = self._save("PRIMARY", quick)
             if primary is None and quick:
                 return None

@@ -1,6 +1,6 @@
 """The kernel's key codes and XKB's keysyms for the names in `core.keys`."""
 
-from yazses.core.keys import CHARACTERS, MODIFIERS
+from yazses.core.keys import CHARACTERS
 
 XKB_OFFSET = 8  # an XKB keycode is the kernel's plus this
 
@@ -60,8 +60,3 @@ KEYSYM_NAMES = {name: keysym_name for name, (_, _, keysym_name) in _SPECIAL_KEYS
 KEYSYM_NAMES |= {"left_bracket": "bracketleft", "right_bracket": "bracketright"}
 
 MODIFIER_MASKS = {"shift": 0x01, "ctrl": 0x04, "alt": 0x08, "super": 0x40}
-
-
-def physical(name: str) -> str:
-    """The key to press for `name`: the left one, for a modifier that names no side."""
-    return f"left_{name}" if name in MODIFIERS else name

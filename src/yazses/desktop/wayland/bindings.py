@@ -5,9 +5,9 @@ import re
 import shlex
 import subprocess
 
-from yazses.core.keys import Chord, is_modifier, unsided
+from yazses.core.keys import Chord, is_modifier, physical, unsided
 from yazses.desktop.launcher import launch_command
-from yazses.desktop.linux.keycodes import KEYSYM_NAMES, physical
+from yazses.desktop.linux.keycodes import KEYSYM_NAMES
 from yazses.desktop.ports import Method
 
 _SWAY_MODIFIERS = {"ctrl": "Ctrl", "alt": "Mod1", "shift": "Shift", "super": "Mod4"}

@@ -10,10 +10,11 @@ from uuid import UUID
 import platformdirs
 from jeepney import Message
 
-from yazses.core.keys import CHARACTERS, Chord
+from yazses.core.keys import CHARACTERS, Chord, physical
 from yazses.core.ports import Focus, NotDeliveredError
 from yazses.desktop.linux.held import modifier_held
-from yazses.desktop.linux.keycodes import CODES, KEYSYMS, physical
+from yazses.desktop.linux.keycodes import CODES, KEYSYMS
+from yazses.desktop.ports import no_key_for
 from yazses.desktop.wayland.portal import Options, Portal, PortalError
 
 INTERFACE = "RemoteDesktop"
@@ -60,7 +61,7 @@ class PortalKeyboard:
 
     def tap(self, chord: Chord) -> None:
         if physical(chord.key) not in CODES:
-            raise NotDeliveredError(f"the keyboard has no key for {chord.label}")
+            raise no_key_for(chord.key)
         try:
             with ExitStack() as down:
                 for name in map(physical, chord.names):

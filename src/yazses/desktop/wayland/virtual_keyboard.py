@@ -3,10 +3,11 @@
 import time
 from contextlib import suppress
 
-from yazses.core.keys import CHARACTERS, Chord, unsided
+from yazses.core.keys import CHARACTERS, Chord, physical, unsided
 from yazses.core.ports import Focus, NotDeliveredError
 from yazses.desktop.linux.held import modifier_held
-from yazses.desktop.linux.keycodes import CODES, MODIFIER_MASKS, NAMES, US_LAYOUT, physical
+from yazses.desktop.linux.keycodes import CODES, MODIFIER_MASKS, NAMES, US_LAYOUT
+from yazses.desktop.ports import no_key_for
 from yazses.desktop.wayland.windows import Windows
 from yazses.desktop.wayland.wire import NEW, Arguments, Wire, shared_file
 
@@ -67,7 +68,7 @@ class VirtualKeyboard:
 
     def tap(self, chord: Chord) -> None:
         if physical(chord.key) not in CODES:
-            raise NotDeliveredError(f"the keyboard has no key for {chord.label}")
+            raise no_key_for(chord.key)
         self._tap(
             CODES[physical(chord.key)], sum({MODIFIER_MASKS[unsided(name)] for name in chord.modifiers})
         )

@@ -11,8 +11,9 @@ from yazses.core.errors import SetupError
 from yazses.core.keys import unsided
 from yazses.core.ports import KeyRole, NotDeliveredError
 from yazses.desktop.matcher import KeyMatcher
+from yazses.desktop.ports import OUR_MARK
 from yazses.desktop.windows.api import HookProc, KeyEvent, MouseEvent, WinEventProc, user32
-from yazses.desktop.windows.keyboard import OUR_MARK, is_key_down, tap_codes
+from yazses.desktop.windows.keyboard import is_key_down, tap_codes
 from yazses.desktop.windows.keycodes import NAMES, UNASSIGNED
 from yazses.desktop.windows.message_window import MessageWindow
 

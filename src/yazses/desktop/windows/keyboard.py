@@ -7,13 +7,12 @@ from collections.abc import Sequence
 
 assert sys.platform == "win32"
 
-from yazses.core.keys import CHARACTERS, MODIFIERS, SIDED_MODIFIERS, Chord
+from yazses.core.keys import CHARACTERS, SIDED_MODIFIERS, Chord, physical
 from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.ports import OUR_MARK, no_key_for
 from yazses.desktop.windows import foreground
 from yazses.desktop.windows.api import Input, KeyInput, user32
 from yazses.desktop.windows.keycodes import CODES, EXTENDED, PUNCTUATION
-
-OUR_MARK = 0x59415A  # lets the hook tell our keys from those of a pedal's or a remapper's driver
 
 _INPUT_KEYBOARD = 1
 _EXTENDED_KEY, _KEY_UP, _UNICODE = 0x1, 0x2, 0x4
@@ -72,9 +71,9 @@ def _codes_for(name: str) -> list[int]:
         shift_state, code = divmod(user32.VkKeyScanExW(CHARACTERS[name], layout), 0x100)
         if shift_state in (0, 1):
             return [CODES["left_shift"]] * shift_state + [code]
-    if code := CODES.get(f"left_{name}" if name in MODIFIERS else name, 0):
+    if code := CODES.get(physical(name)):
         return [code]
-    raise NotDeliveredError(f"Windows has no {name} key")
+    raise no_key_for(name)
 
 
 def _send(keys: Sequence[KeyInput]) -> None:

@@ -8,14 +8,14 @@ from typing import Any
 
 from Xlib import X, Xatom, error
 
-from yazses.core.keys import CHARACTERS, Chord
+from yazses.core.keys import Chord, physical
 from yazses.core.ports import Focus, NotDeliveredError
-from yazses.desktop.linux.keycodes import physical
-from yazses.desktop.ports import NO_WINDOW
+from yazses.desktop.ports import NO_WINDOW, no_key_for
 from yazses.desktop.x11.connection import TYPING_MARK, Connection
 from yazses.desktop.x11.layout import Layout
 
-_GROUP_BITS = 0x6000
+_GROUP_SHIFT = 13
+_GROUP_BITS = 3 << _GROUP_SHIFT
 # Caps Lock, a second layout or a sticky modifier. Mod2 is Num Lock, which changes no key that we use.
 _CHANGES_CHARACTERS = _GROUP_BITS | 0xFF & ~X.Mod2Mask
 _UNUSED_KEYCODE = 8
@@ -59,9 +59,8 @@ class X11Keyboard:
             return bool(self._layout.held(display))
 
     def can_type(self, text: str) -> bool:
-        with self._x.use():
-            state = self._x.root.query_pointer().mask
-        return not state & _CHANGES_CHARACTERS and self._current_layout().characters.keys() >= set(text)
+        plain = not self._state() & _CHANGES_CHARACTERS
+        return plain and self._current_layout().characters.keys() >= set(text)
 
     def type(self, text: str) -> None:
         layout = self._layout  # the one that `can_type` has just checked
@@ -70,20 +69,25 @@ class X11Keyboard:
         self._send((shift if shifted else [], [code for code, _ in run]) for shifted, run in runs)
 
     def tap(self, chord: Chord) -> None:
+        group = (self._state() & _GROUP_BITS) >> _GROUP_SHIFT
         layout = self._current_layout()
-        code, shifted = layout.characters.get(CHARACTERS.get(chord.key, ""), (0, False))
-        names = dict.fromkeys(map(physical, (*chord.modifiers, *["shift"] * shifted)))
         try:
+            code, shifted = layout.key_for(physical(chord.key), group)
+            names = dict.fromkeys(map(physical, (*chord.modifiers, *["shift"] * shifted)))
             held = [layout.keycodes[name] for name in names]
-            self._send([(held, [code or layout.keycodes[physical(chord.key)]])])
-        except KeyError:
-            raise NotDeliveredError(f"the keyboard layout has no key for {chord.label}") from None
+        except KeyError as missing:
+            raise no_key_for(*missing.args) from None
+        self._send([(held, [code])])
 
     def close(self) -> None:
         self._x.close()
 
     def _on_event(self, event: Any) -> None:
         self._layout_is_stale |= event.type == X.MappingNotify
+
+    def _state(self) -> int:
+        with self._x.use():
+            return int(self._x.root.query_pointer().mask)
 
     def _current_layout(self) -> Layout:
         with self._x.use() as display:
