@@ -39,6 +39,26 @@ def test_every_format_comes_back_and_stays_out_of_history(box, typist):
     assert box.pasteable(HISTORY_EXCLUSION)
 
 
+def test_cells_from_excel_and_files_from_explorer_do_not_block_a_paste(box, typist):
+    paths = struct.pack("<5I", 20, 0, 0, 0, 1) + "C:\\a.txt\0\0".encode("utf-16-le")
+    copied = {"CF_DSPTEXT": b"2R x 3C\0", "CF_HDROP": paths}
+    box.copy({**copied, "text/plain": b"mine", "FileContents": b"stream"})
+    typist.type_text("two\nlines", typist.focus())
+    box.expect("two\nlines")
+    wait_for_clipboard(box, b"mine")
+    assert {kind: box.pasteable(kind) for kind in copied} == copied
+
+
+def test_a_closed_window_is_not_waited_for(box, typist):
+    target = typist.focus()
+    assert typist._clipboard.lend("unread", target, quick=False)
+    with clipboard.opened(typist._clipboard._window.handle):  # as a clipboard manager would
+        clipboard.read_all([clipboard.TEXT])
+    box.close()
+    wait_until(lambda: typist._clipboard.wait_read(0.1), "the loan to end")
+    typist._clipboard.restore()
+
+
 def test_a_clipboard_that_cannot_be_saved_is_left_alone(box, typist):
     box.copy({"FileContents": b"attachment"})
     typist.type_text("typed instead", typist.focus(), "paste")

@@ -17,7 +17,8 @@ VISIBLE_FRAME, SCROLLS, PASSWORD, MULTILINE = 0x10CF0000, 0xC0, 0x20, 0x4
 
 
 def format_number(kind):
-    return {"text/plain": clipboard.TEXT, "image/bmp": 8}.get(kind) or user32.RegisterClipboardFormatW(kind)
+    standard = {"text/plain": clipboard.TEXT, "image/bmp": 8, "CF_HDROP": 15, "CF_DSPTEXT": 0x81}
+    return standard.get(kind) or user32.RegisterClipboardFormatW(kind)
 
 
 class Box:

@@ -11,6 +11,7 @@ assert sys.platform == "win32"
 
 from yazses.core.keys import Chord
 from yazses.core.ports import Focus, NotDeliveredError
+from yazses.desktop.apps import ignores_ctrl_v
 from yazses.desktop.windows.api import gdi32, kernel32, user32
 from yazses.desktop.windows.foreground import process_of
 from yazses.desktop.windows.message_window import MessageWindow
@@ -18,12 +19,14 @@ from yazses.desktop.windows.message_window import MessageWindow
 OPEN_TIMEOUT_S = 2.0
 UNSEEN_READ_S = 0.5
 
-TEXT, _DIB, _METAFILE = 13, 8, 14
+TEXT, _DIB, _METAFILE, _FILES, _DISPLAY_TEXT = 13, 8, 14, 15, 0x81
 PRIVATE = user32.RegisterClipboardFormatW("ExcludeClipboardContentFromMonitorProcessing")
 # Windows derives bitmaps, old metafiles and palettes again, and OLE's formats point into their owner.
 _NOT_WORTH_SAVING = {2, 3, 9, *map(user32.RegisterClipboardFormatW, ("DataObject", "Ole Private Data"))}
-# Owner-drawn data, private handles, and files that exist only as streams, such as mail attachments.
-_CANNOT_BE_SAVED = {*range(0x80, 0x400), user32.RegisterClipboardFormatW("FileContents")}
+# Files as streams. Explorer offers them beside the paths, but a mail attachment has nothing else.
+_STREAMS = set(map(user32.RegisterClipboardFormatW, ("FileContents", "FileGroupDescriptorW")))
+# Also owner-drawn data and private handles. The text among them, which Excel always adds, is plain memory.
+_CANNOT_BE_SAVED = {*_STREAMS, *range(0x80, 0x400)} - {_DISPLAY_TEXT}
 _WM_NULL, _WM_RENDERFORMAT = 0, 0x305
 _GMEM_MOVEABLE = 0x2
 
@@ -57,12 +60,12 @@ class WindowsClipboard:
             write_all({})
             self._read.clear()
             user32.SetClipboardData(TEXT, None)
-        return Chord("insert", ("shift",)) if target.terminal else Chord("v", ("ctrl",))
+        return Chord("insert", ("shift",)) if ignores_ctrl_v(target) else Chord("v", ("ctrl",))
 
     def wait_read(self, timeout: float) -> bool:
         if not self._read.wait(timeout):
             return False
-        if self._read_by_target:
+        if self._read_by_target or not process_of(self._target):  # a closed window will paste nothing
             return True
         # Windows asks only once. After a read by another program, such as a clipboard manager or a
         # console's host, the best sign left is that the target has had time and is handling messages.
@@ -108,7 +111,8 @@ def list_formats() -> list[int]:
     formats = [0]
     while following := user32.EnumClipboardFormats(formats[-1]):
         formats.append(following)
-    return [number for number in formats[1:] if number not in _NOT_WORTH_SAVING]
+    needless = _NOT_WORTH_SAVING | _STREAMS if _FILES in formats else _NOT_WORTH_SAVING
+    return [number for number in formats[1:] if number not in needless]
 
 
 def read_all(formats: list[int]) -> dict[int, bytes]:
