@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 import AppKit
+import objc
 
 from yazses.core.keys import Chord
 from yazses.core.ports import Focus
@@ -12,10 +13,11 @@ from yazses.core.ports import Focus
 _TEXT = AppKit.NSPasteboardTypeString
 _TRANSIENT = "org.nspasteboard.TransientType"  # asks clipboard managers to look away
 _PICTURES = {AppKit.NSPasteboardTypeTIFF, AppKit.NSPasteboardTypePDF}  # often drawn only on request
+_PROVIDER = objc.protocolNamed("NSPasteboardItemDataProvider")
 
 
-class YazSesPromise(AppKit.NSObject):  # type: ignore[misc]
-    """An NSPasteboardItemDataProvider. Objective-C has one namespace for all classes, hence the name."""
+class YazSesPromise(AppKit.NSObject, protocols=[_PROVIDER]):  # type: ignore[misc, call-arg]
+    """Objective-C has one namespace for all classes, hence the name."""
 
     text: str
     read: threading.Event

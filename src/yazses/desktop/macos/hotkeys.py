@@ -9,9 +9,9 @@ import Quartz
 from yazses.core.keys import is_modifier, unsided
 from yazses.core.ports import KeyRole
 from yazses.desktop.macos import carbon, permission
-from yazses.desktop.macos.keyboard import OUR_MARK
-from yazses.desktop.macos.keycodes import BUTTONS, CODES, FLAGS, NAMES, is_flagged
+from yazses.desktop.macos.keycodes import BUTTONS, CODES, FLAGS, GLOBE_TAP, NAMES, is_flagged
 from yazses.desktop.matcher import KeyMatcher
+from yazses.desktop.ports import OUR_MARK
 
 CHECK_S = 1.0
 
@@ -88,6 +88,8 @@ class TapHotkeys(KeyMatcher):
             return event
         if self._closed.is_set() or _field(event, Quartz.kCGEventSourceUserData) == OUR_MARK:
             return event
+        if kind in _KEYS and _field(event, Quartz.kCGKeyboardEventKeycode) == GLOBE_TAP:
+            return event  # as another key, it would come between the two presses of a double tap
         flags = Quartz.CGEventGetFlags(event)
         name, down = self._read(kind, event, flags)
         self.release_lost(lambda held: held == name or self._still_down(held, flags))

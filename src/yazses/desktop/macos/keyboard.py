@@ -1,5 +1,6 @@
 """Sends text as Unicode key events, and shortcuts as the keys of the current layout."""
 
+import os
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -8,13 +9,12 @@ import AppKit
 import ApplicationServices as Accessibility
 import Quartz
 
-from yazses.core.keys import MODIFIERS, Chord, unsided
+from yazses.core.keys import MODIFIERS, Chord, physical, unsided
 from yazses.core.ports import Focus, NotDeliveredError
 from yazses.desktop.macos import carbon, permission
 from yazses.desktop.macos.keycodes import CODES, FLAGS
-from yazses.desktop.ports import NO_WINDOW
+from yazses.desktop.ports import NO_WINDOW, OUR_MARK, no_key_for
 
-OUR_MARK = 0x59415A  # lets the event tap tell our keys from the person's
 MAX_EVENT_UNITS = 20  # macOS cuts the string of one event there, in UTF-16 units
 EVENT_GAP_S = 0.002
 APP_TIMEOUT_S = 0.25
@@ -37,7 +37,8 @@ class QuartzKeyboard:
         if app is None:
             return NO_WINDOW
         process = app.processIdentifier()
-        element = Accessibility.AXUIElementCreateApplication(process)
+        # Our own windows would answer on the calling thread, and only the main one may touch them.
+        element = None if process == os.getpid() else Accessibility.AXUIElementCreateApplication(process)
         if (window := _attribute(element, Accessibility.kAXFocusedWindowAttribute)) is not None:
             self._windows[process] = Quartz.CFHash(window)
         field = _attribute(element, Accessibility.kAXFocusedUIElementAttribute)
@@ -74,12 +75,12 @@ class QuartzKeyboard:
         flags = 0
         for modifier in modifiers:
             flags |= FLAGS[modifier]
-            self._post(CODES[f"left_{modifier}"], True, flags)
+            self._post(CODES[physical(modifier)], True, flags)
         self._post(code, True, flags)
         self._post(code, False, flags)
         for modifier in reversed(modifiers):
             flags &= ~FLAGS[modifier]
-            self._post(CODES[f"left_{modifier}"], False, flags)
+            self._post(CODES[physical(modifier)], False, flags)
 
     def close(self) -> None:
         pass
@@ -93,7 +94,7 @@ class QuartzKeyboard:
             for code, name in self._layout.names[modifiers].items():
                 if name == key:
                     return code, modifiers == carbon.SHIFT
-        raise NotDeliveredError(f"this keyboard layout has no {key} key")
+        raise no_key_for(key)
 
     def _post(self, code: int, down: bool, flags: int = 0, text: str = "") -> None:
         event = Quartz.CGEventCreateKeyboardEvent(self._source, code, down)

@@ -15,6 +15,7 @@ CODES = {
     **{f"f{number}": code for number, code in enumerate(_FUNCTION_KEYS, 1)},
 }  # fmt: skip
 NAMES = {code: name for name, code in CODES.items()}
+GLOBE_TAP = 0xB3  # no key: macOS adds it after a short press of Fn
 BUTTONS = dict(enumerate(MOUSE_BUTTONS, 2))
 
 FLAGS = {"shift": 0x20000, "ctrl": 0x40000, "alt": 0x80000, "super": 0x100000, "fn": 0x800000}
