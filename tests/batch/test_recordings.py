@@ -2,6 +2,7 @@ import os
 import random
 import socket
 import tracemalloc
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -97,13 +98,26 @@ def test_a_hole_in_the_middle_is_reported(tmp_path, name):
         read(path)
 
 
-def test_a_wav_written_to_a_pipe_is_whole(tmp_path):
+@pytest.mark.parametrize("declared", [0x7FFF_FFFF, 0, 32_000], ids=["pipe", "never set", "recorder crashed"])
+def test_a_wav_whose_header_lacks_its_true_length_is_whole(tmp_path, declared):
     path = encode(tmp_path / "a.wav", [WORDS])
     data = bytearray(path.read_bytes())
     for size_at in (4, data.index(b"data") + 4):
-        data[size_at : size_at + 4] = b"\xff\xff\xff\x7f"
+        data[size_at : size_at + 4] = declared.to_bytes(4, "little")
     path.write_bytes(data)
     assert sounds_like(read(path))
+
+
+def test_a_tag_after_a_wav_is_not_sound(tmp_path):
+    path = encode(tmp_path / "a.wav", [WORDS])
+    path.write_bytes(path.read_bytes() + b"ID3" + bytes(50_000))
+    assert len(read(path)) == len(WORDS)
+
+
+def many_channels(path):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((65, 2, 16_000, 0, "NONE", ""))
+        file.writeframes(bytes(130_000))
 
 
 @pytest.mark.parametrize(
@@ -126,6 +140,7 @@ def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
         (lambda path: path.write_bytes(encode(path, [WORDS]).read_bytes()[:20]), "cut off"),
         (lambda path: path.write_bytes(encode(path, [WORDS]).read_bytes()[:78]), "no audio"),
         (lambda path: path.write_bytes(b"P5 1 1 255 \0"), "audio"),
+        (many_channels, "too many channels"),
     ],
 )
 def test_what_is_not_a_recording_is_refused_by_name(tmp_path, make, reason):

@@ -23,6 +23,7 @@ _SLACK_S = 0.5  # encoders pad and trim, so whole files also differ a little fro
 _DECLARE_LENGTH = {"aiff", "asf", "avi", "flac", "flv", "matroska", "mov"}
 _UNKNOWN_RIFF_SIZE = 0x7FFF_0000  # and above: what programs put there when they write to a pipe
 _LONGEST_OGG_PAGE = 65_307
+_LONGEST_TRAILER = 4096  # bytes of padding or tags after a WAV file's declared end
 
 
 class UnreadableRecordingError(YazsesError):
@@ -46,21 +47,24 @@ def open_recording(path: Path) -> Iterator["Recording"]:
             if not status.st_size:
                 raise UnreadableRecordingError(path, "the file is empty; record or copy it again")
             file = opened.enter_context(path.open("rb"))
-            ends_early = _ends_early(file, status.st_size)
+            missing = _missing_bytes(file, status.st_size)
             file.seek(0)
         except OSError as error:
             raise UnreadableRecordingError(
                 path, f"{error.strerror}; name a file on this machine that you can read"
             ) from error
+        # FFmpeg gets the open file, so it cannot take a name for a URL, and no protocol, so a playlist
+        # cannot make it open anything else.
+        options = {"protocol_whitelist": "none"}
+        if missing < -_LONGEST_TRAILER:  # a recorder that stopped abruptly, before it updated the header
+            options["ignore_length"] = "1"
         try:
-            # FFmpeg gets the open file, so it cannot take a name for a URL, and no protocol, so a
-            # playlist cannot make it open anything else.
-            container = av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore")
+            container = av.open(file, "r", options=options, metadata_errors="ignore")
         except (av.FFmpegError, OSError) as error:
             raise UnreadableRecordingError(
                 path, "not audio or video, or cut off; check that it plays, and copy it again"
             ) from error
-        yield Recording(path, opened.enter_context(container), ends_early)
+        yield Recording(path, opened.enter_context(container), missing > 0)
 
 
 def read_pcm(path: Path) -> bytes:
@@ -125,7 +129,12 @@ class Recording:
             resampler = av.AudioResampler("flt", rate=SAMPLE_RATE, frame_size=BLOCK)
             mixer = ChannelMixer()
             for frame in chain(frames, [None]):
-                for block in resampler.resample(frame):
+                try:
+                    blocks = resampler.resample(frame)
+                except av.FFmpegError as error:
+                    reason = "has an impossible sample rate or too many channels; convert it to plain stereo"
+                    raise UnreadableRecordingError(self._path, reason) from error
+                for block in blocks:
                     yield mixer.mix(np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1))
 
     def _frames(self) -> Iterator[av.AudioFrame]:
@@ -176,13 +185,18 @@ class ChannelMixer:
         return np.asarray(np.einsum("si,i->s", block, weights), np.float32)
 
 
-def _ends_early(file: BinaryIO, size: int) -> bool:
-    """Whether a WAV or Ogg file stops in the middle of a chunk. FFmpeg reads those without complaint."""
+def _missing_bytes(file: BinaryIO, size: int) -> int:
+    """How far a WAV or Ogg file stops short of its last chunk's end; negative where sound goes on beyond it.
+
+    FFmpeg reads both kinds without complaint.
+    """
     head = file.read(8)
-    if head.startswith(b"RIFF"):
-        return size < int.from_bytes(head[4:], "little") < _UNKNOWN_RIFF_SIZE
+    if head.startswith(b"RIFF") and (declared := int.from_bytes(head[4:], "little")) < _UNKNOWN_RIFF_SIZE:
+        file.seek(declared + 8)
+        return 0 if file.read(3) == b"ID3" else declared - size
     if head.startswith(b"OggS"):
         file.seek(-min(size, _LONGEST_OGG_PAGE), os.SEEK_END)
         page = b"OggS\0" + file.read().rpartition(b"OggS\0")[2]
-        return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
-    return False
+        parts = sum(page[26:27])
+        return max(0, 27 + parts + sum(page[27 : 27 + parts]) - len(page))
+    return 0
