@@ -30,6 +30,8 @@ def test_every_code_and_name_resolves_to_its_own_language():
         ("nb_NO", "no"),
         ("iw_IL", "he"),
         ("Farsi", "fa"),
+        ("Brazilian Portuguese", "pt"),
+        ("Chinese, Simplified", "zh"),
         ("日本語", "ja"),
         ("Auto", "auto"),
     ],
@@ -45,6 +47,12 @@ def test_any_text_is_a_code_or_a_one_line_error(spelling):
         assert languages.resolve(spelling) in {*languages.NAMES, "auto"}
     except SetupError as error:
         assert len(str(error).splitlines()) == 1
+
+
+@pytest.mark.parametrize("spelling", ["en,fr", "English, French", "de_DE; en_GB", "zh-CN+en"])
+def test_several_languages_are_not_taken_for_the_first(spelling):
+    with pytest.raises(SetupError, match="several languages"):
+        languages.resolve(spelling)
 
 
 def test_lists_lose_repeats():
