@@ -69,17 +69,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "recording.wav")
         commands = {
-            "yazses": [
-                "-m",
-                "yazses",
-                "transcribe",
-                path,
-                "--model",
-                options.model,
-                "--language",
-                language,
-                "--raw",
-            ],
+            "yazses": ["-m", "yazses", "transcribe", path, "--model", options.model, "--language", language],
             "stock": ["-c", STOCK, model, path, language],
         }
         for wanted in options.seconds:

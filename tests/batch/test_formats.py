@@ -113,6 +113,22 @@ def test_tidying_leaves_each_word_at_its_time():
     ]
 
 
+@pytest.mark.parametrize(
+    ("spoken", "translated", "kept"),
+    [
+        (["en", "en"], False, False),
+        (["de", "de"], False, True),
+        (["en", "de"], False, True),
+        (["de", "de"], True, False),
+    ],
+)
+def test_the_language_of_the_text_selects_its_rules(spoken, translated, kept):
+    texts = "Okay.", " Wir kommen um acht."
+    segments = tuple(Segment(n, n + 1, texts[n], (), language) for n, language in enumerate(spoken))
+    heard = Transcript("".join(texts), segments, 2, "auto", spoken[0], 0.9)
+    assert (" um " in tidied(heard, TextOptions(), translated).text) == kept
+
+
 @settings(derandomize=True, deadline=None)
 @given(
     st.lists(
@@ -134,8 +150,9 @@ def test_saving_never_replaces_a_file_unasked(tmp_path):
         ("talk.2 (2).srt", "b"),
         ("talk.2 (3).srt", "c"),
     ]
+    saved[0].chmod(0o664)
     assert output.save("d", recording, "srt", replaceable=saved).read_text() == "d"
-    assert saved[0].read_text() == "d"
+    assert (saved[0].read_text(), saved[0].stat().st_mode & 0o777) == ("d", 0o664)
 
 
 def test_saving_where_nothing_can_be_written_says_so(tmp_path):

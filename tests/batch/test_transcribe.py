@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+from contextlib import redirect_stdout
 
 import jsonschema
 import numpy as np
@@ -25,8 +26,13 @@ def transcribe(yazses, tmp_path):
     return lambda *arguments, **options: yazses("transcribe", "--model", MODEL, *arguments, **options)
 
 
-def test_one_file_gives_only_its_text(transcribe):
-    assert transcribe("report.flac").stdout == REPORT + "\n"
+def test_one_file_gives_only_its_text_and_loads_only_what_it_needs(transcribe):
+    done = transcribe("report.flac", PYTHONPROFILEIMPORTTIME="1")
+    assert done.stdout == REPORT + "\n"
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "yazses.batch.job" in loaded
+    unneeded = {"yazses.engine", "yazses.desktop", "yazses.bench", "PySide6", "sounddevice", "opencc", "onnx"}
+    assert not loaded & {*unneeded, "huggingface_hub.file_download", "multiprocessing.synchronize"}
 
 
 def test_json_is_the_contracts_transcript(transcribe):
@@ -92,6 +98,14 @@ def test_a_result_that_cannot_be_saved_is_printed(transcribe, tmp_path):
     (tmp_path / "out/report.txt").mkdir(parents=True)
     done = transcribe("report.flac", "--output-dir", "out", "--overwrite", status=1)
     assert done.stdout == REPORT + "\n"
+
+
+def test_a_full_disk_is_one_clear_line(transcribe):
+    with open("/dev/full", "w") as full, redirect_stdout(full):
+        done = transcribe("report.flac", status=2)
+        os.dup2(1, full.fileno())  # so that what is left in its buffer does not fail the closing
+    assert done.stderr.count("\n") == 1
+    assert "No space left" in done.stderr
 
 
 def test_silence_gives_no_words(transcribe, tmp_path):

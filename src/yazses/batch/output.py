@@ -1,6 +1,7 @@
 """Saves a result under its recording's name."""
 
 from collections.abc import Container
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -20,8 +21,11 @@ def save(
     Where that name is taken and not among the `replaceable`, the result is "talk (2).srt".
     """
     path = first = usual_path(recording, format_name, folder)
-    if path in replaceable:
+    if path in replaceable and path.exists():
+        mode = path.stat().st_mode
         write_text(path, text)
+        with suppress(OSError):  # some file systems have no modes
+            path.chmod(mode)  # whoever could read the earlier result, such as a media server, still can
         return path
     for number in count(2):
         if _create(path, text):

@@ -18,7 +18,8 @@ _REST_OF_WORD = regex.compile(r"(?:(?<=\p{Cased})\p{Cased}|[\p{Term}\p{Pe}])+")
 
 def tidied(transcript: Transcript, options: TextOptions, translated: bool = False) -> Transcript:
     """Tidy the text as a whole, since a sentence may span segments, and give each segment its part."""
-    pieces = [segment.text for segment in transcript.segments]
+    # A space at the start would be an edit, and the meaning guard is slow to load for its first one.
+    pieces = [each.text if index else each.text.lstrip() for index, each in enumerate(transcript.segments)]
     language = ENGLISH if translated else transcript.rules_language
     result, steps = trace_file("".join(pieces), language, options)
     seams = list(accumulate(map(len, pieces[:-1])))

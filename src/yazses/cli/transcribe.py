@@ -1,7 +1,9 @@
 """`yazses transcribe`: recordings to text, JSON or subtitles."""
 
+import os
 import sys
 from pathlib import Path
+from threading import RLock
 from typing import TYPE_CHECKING
 
 import click
@@ -53,6 +55,9 @@ def transcribe(
     if overwrite and not (save or output_dir):
         raise click.UsageError("--overwrite goes with --save or --output-dir")
 
+    os.environ["OPENBLAS_NUM_THREADS"] = (
+        "1"  # before numpy loads, or its idle threads spin beside the model's
+    )
     from yazses.audio.files import UnreadableRecordingError, shown
     from yazses.batch import formats, output
 
@@ -79,11 +84,21 @@ def transcribe(
                     problem = f"{error}. The result is printed instead"
             elif len(files) > 1:
                 text = formats.labelled(outcome.transcript, format_name, shown(file))
-            click.echo(text.encode(), nl=False)  # UTF-8 whatever the locale, as players and parsers expect
+            _print(text)
         if problem:
             failed = True
             click.echo(f"yazses: {problem}", err=True)
     return int(failed)
+
+
+def _print(text: str) -> None:
+    try:
+        click.echo(text.encode(), nl=False)  # UTF-8 whatever the locale, as players and parsers expect
+    except BrokenPipeError:
+        raise  # the reader has had enough, and click ends quietly
+    except OSError as error:
+        sys.stdout = None  # or Python would try again as it exits
+        raise SetupError(f"cannot write the result: {error.strerror}; send it elsewhere") from error
 
 
 def _job(model: str | None, language: str | None, translate: bool, raw: bool) -> "FileJob":
@@ -106,6 +121,7 @@ def _with_bar(job: "FileJob", file: Path) -> "Outcome":
 
     from yazses.audio.files import shown
 
+    tqdm.set_lock(RLock())  # its own lock is one between processes, which on some systems starts another
     # A short job needs no bar, and a log needs few updates.
     delay, interval = (1, 0.1) if sys.stderr.isatty() else (10, 10)
     name = shown(Path(file.name))
