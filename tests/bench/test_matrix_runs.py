@@ -85,7 +85,8 @@ def test_a_timeout():
 
 
 def test_a_damaged_model_is_an_engine_error(tmp_path):
-    shutil.copy(store.fetch("tiny.en") / "tokenizer.json", tmp_path)
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copy(store.fetch("tiny.en") / name, tmp_path)
     (tmp_path / "model.bin").write_text("damaged")
     assert failures(str(tmp_path)) == {"engine_error"}
 

@@ -1,6 +1,8 @@
 import hashlib
+import json
 import math
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -8,7 +10,8 @@ from tests.support.recordings import AUDIO
 from yazses.bench.matrix import data as matrix_data
 from yazses.bench.matrix import report as reports
 from yazses.bench.matrix.verdicts import Failure, Observation, edge_tolerance, judge
-from yazses.core.transcript import Segment, Transcript
+from yazses.core.errors import YazsesError
+from yazses.core.transcript import Segment, Token, Transcript
 
 DATA = matrix_data.load(AUDIO / "languages")
 TRIALS = {trial.cell.id: trial for trial in DATA.trials("full")}
@@ -21,13 +24,17 @@ def observed(cell="en-pinned", text=None, start=0.2, end=None, **changes):
     trial = TRIALS[cell]
     clip = DATA.clip(trial.cell)
     text = text or clip.text
-    segment = Segment(start, end or clip.duration - 0.2, text, ())
+    segment = Segment(start, end or clip.duration - 0.2, text, (Token(text, 0.9),))
     heard = Transcript(text, (segment,), clip.duration, trial.cell.expected_hint, clip.language, 0.98)
     return Observation(trial, clip.sha256, clip.duration, (replace(heard, **changes),) * 3)
 
 
 def with_last(other):
     return replace(observed(), transcripts=observed().transcripts[:2] + other.transcripts[:1])
+
+
+def with_segment(**changes):
+    return observed(segments=(replace(observed().transcripts[0].segments[0], **changes),))
 
 
 def without_words(count):
@@ -98,7 +105,9 @@ def test_what_passes(seen):
         (observed(segments=()), "evidence_gap", False),
         (observed(start=math.nan), "evidence_gap", False),
         (observed(start=3, end=2), "evidence_gap", False),
-        (observed(segments=(Segment(0.2, END, "Other words.", ()),)), "evidence_gap", False),
+        (with_segment(text="Other words.", tokens=(Token("Other words.", 1),)), "evidence_gap", False),
+        (with_segment(tokens=(Token("Other words.", 1),)), "evidence_gap", False),
+        (with_segment(language="de"), "wrong_language", True),
         *(
             (observed(duration=wrong), "evidence_gap", False)
             for wrong in (0, -1, math.inf, math.nan, END + 1)
@@ -172,7 +181,26 @@ def test_honest_reports_verify_whether_they_passed_or_not():
         replace(GOOD, normalisation="kinder-1"),
         replace(GOOD, data_sha256="0" * 64),
         replace(GOOD, label="fine\n"),
+        replace(GOOD, run_id=""),
     ],
 )
 def test_a_doctored_report_is_rejected(doctored):
     assert list(reports.discrepancies(doctored, DATA))
+
+
+@pytest.mark.parametrize(
+    ("honest", "doctored"),
+    [
+        ('"passed":false', '"passed":true,"passed":false'),
+        ('"passed":false', '"verdict":"PASSED","passed":false'),
+        ('"wer":{', '"wer":{"percent":0,'),
+        (',"skip_output":false', ""),
+    ],
+)
+def test_a_report_says_nothing_that_is_not_checked(tmp_path, honest, doctored):
+    text, path = msgspec.json.encode(BAD).decode(), tmp_path / "report.json"
+    path.write_text(json.dumps(json.loads(text), indent=4, sort_keys=True), "utf-8-sig", newline="\r\n")
+    assert reports.verified(path, DATA) == BAD
+    path.write_text(text.replace(honest, doctored, 1), "utf-8")
+    with pytest.raises(YazsesError, match="repeated or missing key"):
+        reports.verified(path, DATA)

@@ -129,8 +129,8 @@ class Rig:
             self._engine.apply(settings)
         self._window.text, self._window.changed_at = "", None
         self._engine.press()
-        released_at = self._play(samples, release, real_time)
         try:
+            released_at = self._play(samples, release, real_time, timeout_s)
             self._wait_while("recording", "transcribing", timeout_s=timeout_s)
         except TimedOutError:
             self._engine.cancel()
@@ -149,9 +149,12 @@ class Rig:
         stages_ms = {stage: 1000 * seconds for stage, seconds in stages.items()}
         return Replayed(answer.transcript, self._window.text.strip(), stages_ms, answer.stages_ms)
 
-    def _play(self, samples: Samples, release: int, real_time: bool) -> float:
+    def _play(self, samples: Samples, release: int, real_time: bool, timeout_s: float) -> float:
         """Returns when the key went up. The engine may go on listening after that."""
-        hear, closed = self._microphone.opened.get()
+        try:
+            hear, closed = self._microphone.opened.get(timeout=timeout_s)
+        except queue.Empty:
+            raise TimedOutError(timeout_s) from None
         framer, began_at = Framer(), time.perf_counter()
 
         def play(start: int, end: int) -> None:

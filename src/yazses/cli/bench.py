@@ -158,9 +158,7 @@ def languages(
     data = matrix_data.load(folder or AUDIO_FOLDER / "languages")
     plan = reports.Plan("cohort" if diagnostic_cohort else subset, choose_model(model, "auto"), skip_output)
     if verify:
-        report = matrix_data.read_json(verify, reports.Report)
-        if problem := next(reports.discrepancies(report, data), None):
-            raise YazsesError(f"{verify} is rejected: {problem}; run the matrix again")
+        report = reports.verified(verify, data)
         click.echo(f"{verify} follows from the corpus and its transcripts", err=True)
     elif assets:
         from yazses.bench.matrix.assets import prepare
@@ -169,9 +167,11 @@ def languages(
             raise YazsesError("the matrix is not ready; the tables say what is missing")
         return
     else:
+        from yazses.batch.output import make_folder
         from yazses.bench.matrix.run import run
         from yazses.config.files import write_text
 
+        make_folder(output_dir)  # before the run, which is long
         report = run(label, plan, data, timeout_s)
         path = output_dir / f"{label}-{report.run_id}.json"
         write_text(path, _as_json(report) + "\n")

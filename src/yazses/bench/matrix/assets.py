@@ -30,7 +30,9 @@ def prepare(
     pinned = {trial.cell.expected_hint: trial for trial in reversed(trials) if _pins_its_language(trial)}
     loads = {}
     for seen in observe([pinned[language] for language in sorted(pinned)], data, model, 1, timeout_s):
-        problem = f"{seen.error.kind}: {seen.error.detail}" if seen.error else "gave no words"
+        problem = "gave no words" if seen.transcripts else "not tried: its clip is missing or changed"
+        if seen.error:
+            problem = f"{seen.error.kind}: {seen.error.detail}"
         works = seen.transcripts and seen.transcripts[0].text
         loads[seen.trial.cell.expected_hint] = "loads" if works else problem
     say(table(("language", "recognizer"), *loads.items()))

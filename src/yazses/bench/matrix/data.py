@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from yazses.bench import scoring
 from yazses.config.files import read_text
@@ -50,7 +50,7 @@ class Matrix(Struct, frozen=True):
 
 
 class Condition(Struct, frozen=True):
-    seed: int  # of the white noise
+    seed: Annotated[int, Meta(ge=0)]  # of the white noise
     snr_db: float
     gain_db: float
 

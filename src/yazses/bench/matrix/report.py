@@ -1,20 +1,28 @@
 """A run's evidence: written, shown and checked."""
 
+import json
 import re
 import uuid
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from operator import itemgetter
+from pathlib import Path
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from yazses import __version__
-from yazses.bench.matrix.data import Data, Subset, Trial
+from yazses.bench.matrix.data import MAX_JSON_BYTES, Data, Subset, Trial, read_json
 from yazses.bench.matrix.verdicts import Observation, Verdict, judge
 from yazses.bench.scoring import NORMALISATION, Errors
 from yazses.bench.table import table
+from yazses.config.files import read_text
+from yazses.core.errors import YazsesError
 
 LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,95}")
+_RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{8}")
+_HEADING = ("cell", "hint", "language", "score", "WER (S/D/I)", "CER (S/D/I)", "hint_gate", "output_gate", "")
 
 
 class Plan(Struct, frozen=True):
@@ -55,11 +63,26 @@ def make(label: str, plan: Plan, data: Data, observations: Sequence[Observation]
     )
 
 
+def verified(path: Path, data: Data) -> Report:
+    report = read_json(path, Report)
+    problems = list(discrepancies(report, data))
+    # Decoding passes over unknown and repeated keys, which a person or another program would believe.
+    if _every_key(read_text(path, MAX_JSON_BYTES)) != _every_key(msgspec.json.encode(report)):
+        problems.append("it has an unknown, repeated or missing key")
+    if problems:
+        raise YazsesError(f"{path} is rejected: {problems[0]}; run the matrix again")
+    return report
+
+
+def _every_key(text: str | bytes) -> object:
+    return json.loads(text, object_pairs_hook=lambda pairs: sorted(pairs, key=itemgetter(0)))
+
+
 def discrepancies(report: Report, data: Data) -> Iterator[str]:
     """Where a report says anything but what follows from the corpus and its transcripts."""
     observations = [result.observation for result in report.results]
-    if not LABEL.fullmatch(report.label):
-        yield "its label is not a valid one"
+    if not LABEL.fullmatch(report.label) or not _RUN_ID.fullmatch(report.run_id):
+        yield "its label or run id is not a valid one"
     if (report.normalisation, report.data_sha256) != (NORMALISATION, data.digest):
         yield "it was made with another corpus or normalisation"
     elif [seen.trial for seen in observations] != data.trials(report.plan.subset):
@@ -78,17 +101,6 @@ def name(trial: Trial) -> str:
 
 
 def as_text(report: Report) -> str:
-    heading = (
-        "cell",
-        "hint",
-        "language",
-        "score",
-        "WER (S/D/I)",
-        "CER (S/D/I)",
-        "hint_gate",
-        "output_gate",
-        "",
-    )
     # One cause, such as a missing model, often stops many cells. It is told once.
     causes = {
         f"{failure.kind}: {failure.detail}": None
@@ -103,7 +115,7 @@ def as_text(report: Report) -> str:
         f"{'PASSED' if report.passed else 'FAILED'}: {passed} of {len(report.results)} cells, "
         f"on {len(samples)} distinct clips, with {report.plan.model}, by {gates}"
     )
-    return "\n".join([table(heading, *map(_row, report.results)), "", *causes, summary])
+    return "\n".join([table(_HEADING, *map(_row, report.results)), "", *causes, summary])
 
 
 def _row(result: Result) -> tuple[object, ...]:
@@ -117,7 +129,7 @@ def _row(result: Result) -> tuple[object, ...]:
             gate.failure.kind if gate.failure else gate.result
             for gate in (verdict.hint_gate, verdict.output_gate)
         ),
-        "FAILED" if not verdict.passed else "ok, as a control" if seen.trial.cell.control else "ok",
+        "FAILED" if not verdict.passed else "ok, as a control" if verdict.output_gate.failure else "ok",
     )
 
 

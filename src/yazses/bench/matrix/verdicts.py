@@ -127,6 +127,8 @@ def _timing_gap(seen: Observation, clip: Script) -> Failure | None:
             return _gap("a recognition's timings are out of order")
         if "".join(segment.text for segment in transcript.segments).split() != transcript.text.split():
             return _gap("a recognition's timed segments are not its text")
+        if any(each.text != "".join(token.text for token in each.tokens) for each in transcript.segments):
+            return _gap("a recognition's tokens are not its text")
     return None
 
 
@@ -141,8 +143,8 @@ def _disagreement(seen: Observation) -> Failure | None:
 def _wrong_language(seen: Observation) -> Failure | None:
     expected = seen.trial.cell.script_language
     for each in seen.transcripts:
-        if each.language != expected or not MIN_LANGUAGE_SCORE <= each.language_score <= 1:
-            detail = f"{each.language} with a score of {each.language_score:.2f}"
+        if each.rules_language != expected or not MIN_LANGUAGE_SCORE <= each.language_score <= 1:
+            detail = f"{each.rules_language} with a score of {each.language_score:.2f}"
             return Failure("wrong_language", f"{detail}; wanted {expected} with {MIN_LANGUAGE_SCORE} or more")
     return None
 
