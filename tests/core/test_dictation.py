@@ -130,6 +130,14 @@ def test_a_key_that_cannot_be_checked_is_given_up_after_a_long_silence(run):
     assert run.key("dictate") == [d.Record(2, command=False)]
 
 
+def test_a_cancelled_key_that_cannot_be_checked_is_not_waited_for(run):
+    run.key("dictate")
+    run.key("escape")
+    run.send(d.KeyChecked(None))
+    assert d.deadline(run.state, run.rules) is None
+    assert run.key("dictate") == [d.Record(2, command=False)]
+
+
 @pytest.mark.parametrize(("gap_ms", "attended"), [(d.STALL_MS, True), (3_600_000, False)])
 def test_a_gap_in_the_audio_ends_the_take_and_sleep_forbids_typing(run, gap_ms, attended):
     run.key("toggle")

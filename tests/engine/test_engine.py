@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import stat
@@ -10,16 +11,23 @@ import pytest
 from tests.support.headless import Headless, settings
 from tests.support.recordings import speech
 from tests.support.waiting import wait_until
+from yazses.audio.frames import Framer
 from yazses.core.ports import Focus, ModelReady
 from yazses.core.text.options import Phrases, Replacement
 from yazses.core.transcript import ModelOptions
-from yazses.engine import clock, engine
+from yazses.engine import clock, engine, recordings
 from yazses.engine.published import Dictated, NothingHeard, Notice, Preview
 from yazses.engine.recognition import Recognition
 from yazses.speech.client import RecognizerProcess
 
 REPORT = "Please send the report to my manager before lunch."
-LONG = ("garden", "library", "weather")
+LONG = ("report", "weather")
+
+
+@pytest.fixture(autouse=True)
+def long_is_five_seconds(monkeypatch):
+    """There is less to decode. The test of a crash in tests/e2e uses the real length."""
+    monkeypatch.setattr(recordings, "LONG_SECONDS", 5)
 
 
 @pytest.fixture
@@ -95,6 +103,51 @@ def test_a_lost_release_closes_the_microphone_and_delivers(rig):
     assert rig.microphone_closed.is_set() and rig.window.text == REPORT
 
 
+@pytest.mark.parametrize("by", ["binding", "key"])
+def test_a_cancelled_press_needs_no_release_before_the_next_hold(rig, by):
+    rig.keys.held = True
+    rig.engine.press()
+    rig.listen()
+    rig.engine.cancel()
+    rig.engine.press() if by == "binding" else rig.keys.send("dictate", True)
+    rig.listen()
+    rig.say(speech("thank_you"))
+    rig.engine.release()
+    rig.settle()
+    assert rig.window.text == "Thank you."
+
+
+def test_a_headset_that_sends_zeros_at_first_is_not_shown_as_listening(rig):
+    rig.begin()
+    rig.microphone(Framer().push(np.zeros(11_200, np.float32)))
+    rig.catch_up()
+    assert (rig.engine.status.state, rig.engine.status.listening) == ("recording", False)
+    rig.say(speech("thank_you"))
+    assert rig.engine.status.listening
+    rig.finish()
+    assert (rig.window.text, rig.told()) == ("Thank you.", "")
+
+
+@pytest.mark.parametrize(
+    ("second_window", "typed", "kept"), [("1", "", "Thank you. Yes."), ("2", "Yes.", "Thank you.")]
+)
+def test_a_text_that_is_kept_is_not_pushed_aside_by_one_already_spoken(rig, second_window, typed, kept):
+    wait_until(lambda: rig.engine.status.recognizer_pid, "the recognizer")
+    os.kill(rig.engine.status.recognizer_pid, signal.SIGSTOP)
+    for window, clip in (("1", "thank_you"), (second_window, "yes")):
+        rig.window.focused = Focus(window)
+        rig.begin()
+        rig.say(speech(clip))
+        rig.engine.toggle()
+        rig.catch_up()
+    rig.window.focused = Focus("2")
+    os.kill(rig.engine.status.recognizer_pid, signal.SIGCONT)
+    rig.settle()
+    assert (rig.window.text, rig.engine.last_text) == (typed, kept)
+    rig.dictate(speech("yes"))
+    assert rig.engine.last_text == "Yes."
+
+
 def test_room_noise_types_nothing(rig):
     assert rig.dictate(np.zeros(16_000, np.float32)) == ""
     assert rig.published(NothingHeard) and not rig.published(Notice)
@@ -131,7 +184,7 @@ def test_a_password_leaves_no_preview_history_or_file(rig):
         rig.say(speech(name))
     assert not list(rig.recordings.glob("*"))
     rig.finish()
-    assert "tomatoes" in rig.window.text
+    assert "manager" in rig.window.text
     assert (rig.published(Preview | Dictated), rig.engine.last_text) == ([], before)
 
 
@@ -161,7 +214,7 @@ def test_a_long_dictation_that_was_not_typed_stays_on_disk_until_it_is(rig):
     rig.window.focused = Focus("2", "mail")
     rig.engine.again()
     wait_until(lambda: not path.exists(), "the audio to be deleted")
-    assert "tomatoes" in rig.window.text
+    assert "manager" in rig.window.text
 
 
 def test_after_sleep_the_microphone_closes_and_the_text_waits_for_again(rig, monkeypatch):
@@ -228,7 +281,7 @@ def test_a_clip_that_always_crashes_the_recognizer_is_set_aside(start):
 
     rig = start(settings(model="tiny.en"), crashing)
     rig.begin()
-    rig.say(speech("garden"))
+    rig.say(speech("weather"))
     rig.engine.toggle()
     wait_until(lambda: rig.engine.status.kept, "the recording to be set aside", 120)
     poisoned = False
@@ -250,7 +303,30 @@ def test_with_a_damaged_model_and_an_unwritable_disk_the_recording_is_kept_in_me
     rig.engine.apply(settings())
     rig.engine.recover()
     rig.settle()
-    assert "tomatoes" in rig.window.clipboard and "sunny" in rig.window.clipboard
+    assert "manager" in rig.window.clipboard and "sunny" in rig.window.clipboard
+
+
+def test_a_recognizer_that_cannot_start_loses_nothing_and_all_is_recovered_at_once(start):
+    attempts = 0
+
+    def out_of_memory(options, emit):
+        nonlocal attempts
+        attempts += 1
+        if attempts <= 3:
+            raise OSError(errno.ENOMEM, "Cannot allocate memory")
+        return RecognizerProcess(options, emit)
+
+    rig = start(settings(), out_of_memory)
+    rig.begin()
+    rig.engine.cancel()
+    rig.catch_up()
+    assert attempts == 1, "a shortcut with the hotkey is no reason to try again"
+    for clip in ("thank_you", "report"):
+        assert rig.dictate(speech(clip)) == "" and rig.microphone_closed.is_set()
+    assert rig.engine.status.kept == 2 and "Cannot allocate memory" in rig.told()
+    rig.engine.recover()
+    rig.settle()
+    assert rig.window.clipboard == f"Thank you. {REPORT}"
 
 
 def test_quitting_keeps_speech_for_the_next_start(start):

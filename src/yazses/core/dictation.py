@@ -181,6 +181,8 @@ class _Turn:
                 self.handle("cancel")
             case KeyChecked(down=False):
                 self.handle(KeyEvent(self.now, state.hold.key, down=False))
+            case KeyChecked(down=None) if state.hold.phase == "spent":  # its release may never come
+                self._act((Hold(), ()))
             case KeyChecked(down=None) if recording and self.now - recording.voice_at >= ABANDONED_MS:
                 self._act((Hold(), ("stop",)))
             case Decoded() if Pending(event.take) in state.pending:

@@ -184,6 +184,8 @@ class Engine:
         if down and role in ("other", "escape"):
             self._courier.keystrokes += 1
         elif down:
+            if self._remote_hold and self._state.hold.phase == "spent":  # `cancel` needs no `release`
+                self.dispatch(KeyEvent(self.now, self._state.hold.key, down=False))
             self._remote_hold = remote
         self.dispatch(KeyEvent(self.now, role, down))
 

@@ -27,12 +27,14 @@ class Recognition:
         self.failure = ""
         self.download: float | None = None
 
-    def restart(self, options: ModelOptions, emit: Callable[[int, RecognizerEvent], None]) -> Recognizer:
+    def restart(self, options: ModelOptions, emit: Callable[[int, RecognizerEvent], None]) -> None:
         self.close()
         self.generation = generation = self.generation + 1
         self.options, self.ready, self.failure, self.download, self._waits_ms = options, False, "", None, []
-        self.recognizer = self._open(options, lambda event: emit(generation, event))
-        return self.recognizer
+        try:
+            self.recognizer = self._open(options, lambda event: emit(generation, event))
+        except OSError as error:
+            self.failure = f"cannot start the recognizer ({error.strerror}); close some programs"
 
     def note(self, event: ModelReady | ModelDownloading | ModelFailed) -> None:
         self.ready = isinstance(event, ModelReady)

@@ -32,6 +32,7 @@ _LEVEL_EVERY_MS = 70
 _MUTED_MS = 3000
 _RECENT_WAITS = 20
 _MUTED = "The microphone gives only silence: check that it is connected, chosen and not muted."
+_NO_MODEL = "no model is installed yet; choose one in the settings"
 _RECOVER = "`yazses recover` turns it into text."
 
 
@@ -76,6 +77,8 @@ class Takes:
     def discard_kept(self) -> None:
         while self.kept:
             self.kept.pop().discard()
+        while self._uncollected:
+            self._uncollected.pop()[1].discard()
 
     def record(self, number: int, command: bool) -> None:
         focus = self._parts.typist.focus()
@@ -87,21 +90,24 @@ class Takes:
         if rule.language:
             hints = replace(hints, language=languages.resolve(rule.language))
         take = Take(number, Audio(self._folder), hints, self._loop.now, command, secure=focus.secure)
+        self.open[number] = take
         take.close_microphone = self._parts.microphone.record(
             self._settings.audio.microphones, lambda event: self._loop.post(lambda: self._hear(take, event))
         )
-        self._begin(take)
+        self._send(take)
 
     def replay(self, number: int) -> None:
         audio = self.kept.pop(0)
-        take = Take(number, audio, self._hints, self._loop.now, recovered=True, finished=True)
+        take = Take(number, audio, self._hints, self._loop.now, recovered=True)
         try:
             audio.load()
         except OSError as error:
             self._publish(Notice(f"Cannot read {audio.path}: {error.strerror}."))
             self._loop.dispatch(dictation.Settled(number, "cancelled"))
         else:
-            self._begin(take)
+            self.open[number] = take
+            self._send(take)
+            self.finish(take)
 
     def release(self, take: Take, attended: bool) -> None:
         self._tell_recognizer(lambda recognizer: recognizer.release(take.number))
@@ -111,13 +117,13 @@ class Takes:
             take.secure |= take.target.secure
 
     def finish(self, take: Take) -> None:
+        if self.recognition.failure:  # the network or the disk may be back
+            self._load_model()
         take.finished = True
-        self._tell_recognizer(lambda recognizer: recognizer.finish(take.number))
+        self._ask_for_text(take)
         take.stop_listening()
         if take.audio.path and not take.secure:
             take.audio.save()
-        if not self.recognition.recognizer:
-            self._fail(take, "no model is installed yet; choose one in the settings")
 
     def end(self, take: Take, outcome: dictation.Outcome) -> None:
         del self.open[take.number]
@@ -139,7 +145,7 @@ class Takes:
 
     def collected(self, text: str) -> None:
         """`text` has been typed or copied after all, so no later start has to offer its audio."""
-        for entry in [entry for entry in self._uncollected if entry[0] == text]:
+        for entry in [entry for entry in self._uncollected if entry[0] in text]:
             self._uncollected.remove(entry)
             entry[1].discard()
 
@@ -148,18 +154,25 @@ class Takes:
         if options == self.recognition.options and not self.recognition.failure:
             return
         if self._may_download or self._parts.is_installed(options.model):
-            recognizer = self.recognition.restart(options, self._on_recognizer_thread)
+            self.recognition.restart(options, self._on_recognizer_thread)
             for take in self.open.values():
                 if not take.transcript:
-                    _send(take, recognizer)
+                    self._send(take)
 
-    def _begin(self, take: Take) -> None:
-        if self.recognition.failure:  # the network or the disk may be back
-            self._load_model()
-        self.open[take.number] = take
-        self._tell_recognizer(lambda recognizer: _send(take, recognizer))
-        if take.finished and not self.recognition.recognizer:
-            self.finish(take)
+    def _send(self, take: Take) -> None:
+        """Tell the recognizer all there is of `take` so far."""
+        if recognizer := self.recognition.recognizer:
+            recognizer.begin(take.number, take.hints)
+            for start in range(0, len(take.audio.pcm), BYTES_PER_SECOND):
+                recognizer.feed(take.number, bytes(take.audio.pcm[start : start + BYTES_PER_SECOND]))
+        if take.finished:
+            self._ask_for_text(take)
+
+    def _ask_for_text(self, take: Take) -> None:
+        if recognizer := self.recognition.recognizer:
+            recognizer.finish(take.number)
+        else:
+            self._fail(take, self.recognition.failure or _NO_MODEL)
 
     def _tell_recognizer(self, tell: Callable[[Recognizer], None]) -> None:
         if self.recognition.recognizer:
@@ -227,12 +240,3 @@ class Takes:
             notice = Notice(f"{sentence(cause)} The recording is kept{until}: {_RECOVER}", "recover")
         self._loop.dispatch(dictation.Settled(take.number, "kept"))
         self._publish(notice)
-
-
-def _send(take: Take, recognizer: Recognizer) -> None:
-    """Tell `recognizer` all there is of `take` so far."""
-    recognizer.begin(take.number, take.hints)
-    for start in range(0, len(take.audio.pcm), BYTES_PER_SECOND):
-        recognizer.feed(take.number, bytes(take.audio.pcm[start : start + BYTES_PER_SECOND]))
-    if take.finished:
-        recognizer.finish(take.number)
