@@ -79,8 +79,9 @@ def _capture(preferred: Sequence[str], blocks: _Blocks, on_sound: Callable[[Soun
         while (block := blocks.get()) is not None:
             if (sound := framer.push(block)).frames:
                 on_sound(sound)
-    if preferred:
-        portaudio.refresh_devices()  # so that the next dictation finds a favourite that has come back
+    # So that the next dictation finds a favourite or a new default. Linux's sound server follows the default.
+    if preferred or sys.platform != "linux":
+        portaudio.refresh_devices()
 
 
 def _open(preferred: Sequence[str], blocks: _Blocks) -> Any:

@@ -47,7 +47,7 @@ def first_match(preferred: Iterable[str], names: Sequence[str]) -> str:
 def _portaudio_inputs() -> dict[str, int]:
     """Windows lists each device once per audio API; the first listing stands for it."""
     inputs: dict[str, int] = {}
-    for device in portaudio.library().query_devices():
+    for device in portaudio.devices():
         if device["max_input_channels"]:
             inputs.setdefault(device["name"], device["index"])
     return inputs

@@ -9,7 +9,7 @@ from yazses.core.errors import SetupError
 
 _PATIENCE_S = 2  # closing a stream can hang for ever, which must not block the next one
 
-_lock = threading.Lock()
+_lock = threading.RLock()
 _streams: set[object] = set()
 
 
@@ -45,6 +45,12 @@ def running(open_stream: Callable[[], Any]) -> Iterator[Any]:
         with _turn():
             stream.close()
             _streams.discard(stream)
+
+
+def devices() -> list[dict[str, Any]]:
+    """A refresh frees PortAudio's list, so the two take turns."""
+    with _turn():
+        return list(library().query_devices())
 
 
 def refresh_devices() -> None:
