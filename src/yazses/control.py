@@ -51,11 +51,11 @@ def request(name: str) -> Reply:
 
 
 @contextmanager
-def only_instance() -> Iterator[None]:
+def only_instance(patience_s: float = 0) -> Iterator[None]:
     """Raises AlreadyRunningError. The system drops the lock when its holder dies, so it is never stale."""
     import filelock  # slow to import, and clients have no use for it
 
-    lock = filelock.FileLock(_private_folder() / "lock", blocking=False)
+    lock = filelock.FileLock(_private_folder() / "lock", timeout=patience_s)
     try:
         lock.acquire()
     except filelock.Timeout:
@@ -66,6 +66,13 @@ def only_instance() -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def quit_app() -> None:
+    """Returns once the app has made way, so that it can be started again at once."""
+    request("quit")
+    with suppress(AlreadyRunningError), only_instance(_TIMEOUT_S):
+        pass
 
 
 @contextmanager
@@ -104,8 +111,8 @@ def _answer(channel: Any, handlers: Handlers) -> None:
 
 
 def _private_folder() -> Path:
-    folder = paths.runtime_folder()
     try:
+        folder = paths.runtime_folder()
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)
         if sys.platform != "win32":
@@ -113,5 +120,5 @@ def _private_folder() -> Path:
                 raise SetupError(f"{folder} belongs to another user: set XDG_RUNTIME_DIR to your own folder")
             folder.chmod(0o700)
     except OSError as error:
-        raise SetupError(f"cannot use {folder}: {error.strerror}; set XDG_RUNTIME_DIR to your own") from None
+        raise SetupError(f"no runtime folder ({error}): set XDG_RUNTIME_DIR to your own") from None
     return folder

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.app import App
 from tests.support.session import YAZSES, Session
+from yazses import control
 
 REFUSE_NETWORK = """
 import pathlib, socket, sys
@@ -58,15 +59,20 @@ def test_a_crash_in_a_long_dictation_is_recovered_with_no_network(desktop, tmp_p
     assert b"library" in desktop.clipboard()
     desktop.wait_until(lambda: not any(recordings.iterdir()), "the audio to be deleted")
     desktop.yazses("quit")
+    with control.only_instance():
+        pass  # so `yazses quit && yazses` restarts it
     assert app.process.wait(60) == 0
     assert not (tmp_path / "network-used").exists()
 
 
-def test_of_two_launches_one_stays_and_leaves_cleanly_on_sigterm(desktop):
-    app = App(desktop)
+def test_of_two_launches_one_stays_is_reached_with_no_tray_and_leaves_cleanly_on_sigterm(x11):
+    desktop, app = x11, App(x11)
     launches = [desktop.start(*YAZSES) for _ in range(2)]
     desktop.wait_until(lambda: any(launch.poll() == 0 for launch in launches), "one launch to give way")
     app.wait_for(state="idle")
+    desktop.yazses()
+    search = ("xdotool", "search", "--onlyvisible", "--name", "YazSes")
+    desktop.wait_until(lambda: desktop.succeeds(*search), "the window")
     [survivor] = [launch for launch in launches if launch.poll() is None]
     recognizer = app.status()["recognizer_pid"]
     survivor.send_signal(signal.SIGTERM)

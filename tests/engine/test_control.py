@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from yazses import control
+from yazses.config import paths
 from yazses.core.errors import NotRunningError, YazsesError
 
 
@@ -39,6 +40,14 @@ def test_a_stale_socket_means_not_running_and_is_replaced():
         control.request("status")
     with control.serving({"status": lambda: {"state": "idle"}}):
         assert control.request("status") == {"state": "idle"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_unusual_runtime_folder_adds_no_warning_to_a_message(runtime_folder, monkeypatch):
+    runtime_folder.chmod(0o755)
+    assert Path(control.address()).parent.parent == runtime_folder
+    monkeypatch.delenv("XDG_RUNTIME_DIR")
+    assert paths.runtime_folder().name == "yazses"
 
 
 def test_the_lock_admits_one_instance_at_a_time():

@@ -19,7 +19,7 @@ release = _command("release", "Stop and type, as if the hotkey came up.")
 toggle = _command("toggle", "Start a hands-free dictation, or stop and type it.")
 cancel = _command("cancel", "Throw the current dictation away.")
 again = _command("again", "Type the last text again.")
-quit = _command("quit", "Quit the app.")
+quit = click.Command("quit", callback=control.quit_app, help="Quit the app.")
 
 
 @click.command()

@@ -1,5 +1,7 @@
 """Where the user's files are."""
 
+import os
+import warnings
 from pathlib import Path
 
 import platformdirs
@@ -20,4 +22,8 @@ def state_folder() -> Path:
 
 
 def runtime_folder() -> Path:
-    return _FOLDERS.user_runtime_path
+    """`control` makes it private, so a session's folder serves whatever its mode."""
+    if os.path.isdir(session := os.environ.get("XDG_RUNTIME_DIR", "")):
+        return Path(session, "yazses")
+    with warnings.catch_warnings(action="ignore"):  # of the fallback, in two lines before every message
+        return _FOLDERS.user_runtime_path

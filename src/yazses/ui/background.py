@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -31,7 +32,8 @@ _relay = _Relay()  # belongs to the thread that imports this module: the UI thre
 
 
 def on_ui_thread(function: Callable[..., object], *arguments: object) -> None:
-    _relay.posted.emit(partial(function, *arguments))
+    with suppress(RuntimeError):  # a job can end after the app has quit and Qt has deleted the relay
+        _relay.posted.emit(partial(function, *arguments))
 
 
 def in_background(
