@@ -137,3 +137,21 @@ def test_a_slip_in_a_case_is_named_and_nothing_is_written(checkout, slip):
     before = checkout.contents()
     assert f'{UNIT}.json: case "word"' in str(checkout.generate().exception)
     assert checkout.contents() == before
+
+
+def test_an_id_that_is_not_kebab_case_is_refused_before_it_is_recorded(checkout):
+    checkout.edit(lambda cases: cases.append(WORD | {"id": "New Word"}))
+    assert 'case "New Word"' in str(checkout.generate().exception)
+
+
+def test_a_field_that_rewriting_would_drop_is_refused(checkout):
+    write_json(checkout.vectors, json.loads(checkout.vectors.read_bytes()) | {"note": "Keep me."})
+    assert "unknown field `note`" in str(checkout.generate().exception)
+
+
+def test_a_tampered_expectation_is_drift_but_needs_no_step(checkout):
+    before = checkout.contents()
+    checkout.edit(lambda cases: cases[0].update(expected="?"))
+    assert checkout.generate("--check").exception.exit_status == 1
+    assert f"restored {UNIT} word" in checkout.generate().output
+    assert checkout.contents() == before

@@ -105,11 +105,13 @@ def _changes_in(unit: Regenerated, digests: dict[str, str] | None) -> Iterator[C
     for before, now in unit.cases:
         recorded = (digests or {}).get(now.id)
         step, verb = (Step.MAJOR, "changed") if recorded else (Step.PATCH, "new")
+        if recorded == _digest(now):  # only the file was edited; the promise stands
+            step, verb = Step.NONE, "restored"
         lines = [f"{verb} {unit.unit} {now.id}", f"  input: {cut(show(now.input))}"]
         if before.expected is not UNSET and not same(before.expected, now.expected):
             old, new = excerpts(before.expected, now.expected)
             yield Change(step, [*lines, f"  was:   {old}", f"  now:   {new}"])
-        elif recorded != _digest(now):
+        elif step:
             yield Change(step, [*lines, f"  now:   {cut(show(now.expected))}"])
 
 

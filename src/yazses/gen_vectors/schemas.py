@@ -10,9 +10,9 @@ from yazses.contract.files import BY_PLATFORM, CaseFile, Invariant, Vector, Vect
 from yazses.contract.protocol import Handshake, Hello, Reply, Request
 from yazses.contract.units import UNITS, Unit
 from yazses.core.transcript import Transcript
+from yazses.gen_vectors.vectors import KEBAB_CASE
 
 Schema = dict[str, Any]
-KEBAB_CASE = "^[a-z0-9]+(-[a-z0-9]+)*$"
 
 
 def schemas() -> dict[str, Schema]:

@@ -1,9 +1,9 @@
 """Runs the authored inputs through the app, and lays the vector files out the same way every time."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Meta, Struct
 from msgspec.structs import asdict, replace
 
 from yazses.contract.adapter import ThisApp
@@ -20,11 +20,18 @@ from yazses.contract.runner import answer_by_platform
 from yazses.contract.units import UNITS
 from yazses.contract.values import show
 
+KEBAB_CASE = "^[a-z0-9]+(-[a-z0-9]+)*$"
+
 
 class Draft(Vector, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A case as authored. A misspelt field is refused, since rewriting the file would drop it."""
 
+    id: Annotated[str, Meta(pattern=KEBAB_CASE)]  # refused now, since renaming it later is a major step
     expected: Any = UNSET
+
+
+class DraftFile(VectorFile[Any], frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
 
 
 class Regenerated(Struct, frozen=True):
@@ -37,7 +44,7 @@ def regenerate(folder: Path) -> list[Regenerated]:
     app = ThisApp()
     units: dict[str, Regenerated] = {}
     for path in vector_paths(folder):
-        file = read(path, VectorFile[Any])
+        file = read(path, DraftFile)
         if file.unit in units:
             raise MalformedFileError(path, f"{units[file.unit].path.name} already holds the unit {file.unit}")
         drafts = convert_cases(path, file.cases, Draft)
