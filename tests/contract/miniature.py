@@ -12,6 +12,7 @@ LINES = {
     "binary": b"\xff\xfe\x1b[2J\n",
     "not-an-object": b'"HELLO"\n',
     "deep": b"[" * 100_000 + b"\n",
+    "nan": b'{"id": 1, "output": NaN}\n',
     "stale-id": b'{"id": 0, "output": "STALE-ID"}\n',
 }
 
@@ -44,7 +45,7 @@ def answer(request):
     else:
         if text == "chatty":
             sys.stderr.write("debug\n" * 100_000)
-        say(id=request["id"], output=text.upper() + request["options"].get("platform", ""))
+        say(id=request["id"], output=text.upper() + request["options"].get("platform", ""), error="")
 
 
 if FLAW == "mute":
@@ -52,7 +53,7 @@ if FLAW == "mute":
 sys.stdin.readline()
 if FLAW == "nameless":
     say(units=["toy.upper"])
-platforms = [FLAW] if FLAW in ("linux", "android") else []
+platforms = [FLAW] if FLAW in ("linux", "android") else None
 say(name="miniature", contract_version="0.0.1", units=["toy.upper"], platforms=platforms)
 if FLAW == "deaf":
     time.sleep(600)

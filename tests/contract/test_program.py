@@ -52,6 +52,7 @@ def test_one_process_answers_every_case(check):
         ("garbage", '"Loading dictionary..."'),
         ("binary", "not UTF-8"),
         ("not-an-object", "garbled"),
+        ("nan", "NaN is no finite number"),
         ("deep", "nested deeper"),
         ("endless", "larger than the limit"),
         ("stale-id", "answered request 1 with the id 0"),

@@ -21,6 +21,23 @@ def test_a_foreign_folder_needs_only_vectors(tmp_path):
     assert statuses(runner.run(tmp_path)) == {"good": "passed", "No_Options": "passed"}
 
 
+def test_null_stands_for_what_is_left_out(tmp_path):
+    cases = [
+        {"id": "bare", "description": None, "options": None, "input": "next", "expected": ""},
+        case("no-tail", "next", " ", had_recent_injection=True, previous_tail=None, language=None),
+    ]
+    file = {"unit": UNIT, "contract_version": 7, "source": None, "cases": cases}
+    write_json(tmp_path / "vectors/spacing.json", file)
+    assert statuses(runner.run(tmp_path)) == {"bare": "passed", "no-tail": "passed"}
+
+
+def test_any_unit_is_held_to_the_expectations_for_our_platforms(tmp_path):
+    expectations = {"ours": {"linux": "", "android": " "}, "wrong": {"macos": " "}, "none": {"android": ""}}
+    cases = [case(name, "next", {"by_platform": each}) for name, each in expectations.items()]
+    write_vectors(tmp_path, UNIT, *cases)
+    assert statuses(runner.run(tmp_path)) == {"ours": "passed", "wrong": "failed", "none": "failed"}
+
+
 def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
     path = write_vectors(tmp_path, UNIT, GOOD)
     path.write_text(json.dumps(json.loads(path.read_bytes()), indent=2), encoding="utf-8-sig", newline="\r\n")
@@ -35,6 +52,7 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
         ("text.pipeline", case("bad", "a", "a", filters={"sparkle": True}), "no option filters.sparkle"),
         ("filters.disfluency", case("bad", "a", "a", enabled="yes"), "bad options"),
         ("filters.disfluency", case("bad", 7, "7"), "bad input"),
+        ("filters.disfluency", case("bad", None, ""), "input:    null"),
     ],
 )
 def test_what_we_lack_fails_those_cases_and_the_rest_run(tmp_path, unit, bad, message):
@@ -56,7 +74,7 @@ def _file(*cases):
 
 
 MALFORMED = {
-    "empty": (b"", "line 1 column 1"),
+    "empty": (b"", "not JSON"),
     "cut-off": (b'{\n"unit": "a",\n"cases": [', "line 3"),
     "utf-16": (_file(GOOD).decode().encode("utf-16"), "not UTF-8"),
     "list": (b"[]", "Expected `object`"),

@@ -8,17 +8,20 @@ import msgspec
 
 from yazses import __version__, contract
 from yazses.contract.protocol import Handshake, NoOutputError
-from yazses.contract.units import UNITS
+from yazses.contract.units import PLATFORMS, UNITS
 from yazses.contract.values import cut, show
 
 
 class ThisApp:
     def __init__(self) -> None:
-        self.handshake = Handshake(f"YazSes {__version__}", contract.version(), list(UNITS))
+        self.handshake = Handshake(f"YazSes {__version__}", contract.version(), list(UNITS), list(PLATFORMS))
 
     def answer(self, unit: str, options: dict[str, Any], given: Any) -> Any:
         if (found := UNITS.get(unit)) is None:
             raise NoOutputError(f"there is no unit {cut(show(unit))}")
+        options = {key: value for key, value in options.items() if value is not None}
+        if not found.platforms:  # the unit is the same on each
+            options.pop("platform", None)
         typed_options = _convert("options", options, found.options)
         # Ignoring an option would let a case pass by luck.
         if unknown := list(_unknown_keys(options, _as_json(typed_options))):

@@ -11,6 +11,7 @@ from yazses.core.errors import SetupError
 
 # An expectation of the form {"by_platform": {"linux": ..., "macos": ...}} differs between platforms.
 BY_PLATFORM = "by_platform"
+_MAY_BE_NULL = ("input", "expected")
 
 
 class MalformedFileError(SetupError):
@@ -55,8 +56,13 @@ class CaseFile(Struct, Generic[C], frozen=True, kw_only=True):
     cases: list[C]
 
 
-class VectorFile(CaseFile[C], frozen=True, kw_only=True):
+class UnitFile(CaseFile[C], frozen=True, kw_only=True):
+    """As much of a vector file as the runner reads."""
+
     unit: str
+
+
+class VectorFile(UnitFile[C], frozen=True, kw_only=True):
     contract_version: str = ""
     source: Annotated[str, Meta(description="The function that the file pins, as path::function.")] = ""
 
@@ -80,6 +86,8 @@ def convert_cases(path: Path, raw_cases: list[Any], shape: type[AnyCase]) -> lis
     cases: dict[str, AnyCase] = {}
     for number, raw in enumerate(raw_cases, 1):
         name = cut(show(raw["id"])) if isinstance(raw, dict) and "id" in raw else f"number {number}"
+        if isinstance(raw, dict):  # many JSON writers put null for a field that is left out
+            raw = {key: value for key, value in raw.items() if value is not None or key in _MAY_BE_NULL}
         try:
             case = msgspec.convert(raw, shape)
         except ValueError as error:
@@ -99,7 +107,7 @@ def vector_paths(folder: Path) -> list[Path]:
 
 def load_vectors(path: Path) -> tuple[str, list[Vector]]:
     """The unit's name and its cases."""
-    file = read(path, VectorFile[Any])
+    file = read(path, UnitFile[Any])
     return file.unit, convert_cases(path, file.cases, Vector)
 
 

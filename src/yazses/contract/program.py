@@ -62,7 +62,7 @@ class Program:
             if self._breakdowns == MAX_BREAKDOWNS:
                 self._given_up = f"not run, as the implementation broke down {MAX_BREAKDOWNS} times"
             raise NoOutputError(f"the implementation {error}") from None
-        if reply.error is not None:
+        if reply.error:
             raise NoOutputError(reply.error)
         if reply.output is UNSET:
             raise NoOutputError('the reply has neither "output" nor "error"')
@@ -109,7 +109,9 @@ class _Process:
         try:
             return parse(line, shape)
         except ValueError as error:
-            raise NoOutputError(f"sent a garbled line ({error}): {_quote(line)}") from None
+            raise NoOutputError(
+                f"sent a garbled line ({error}): {_quote(line)}; logs belong on stderr"
+            ) from None
 
     def stop(self) -> None:
         """Closes the program's input, which asks it to end, then ends it and all that it started."""

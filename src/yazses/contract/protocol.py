@@ -26,8 +26,8 @@ class Handshake(Struct, frozen=True):
     contract_version: str
     units: list[str]
     platforms: Annotated[
-        list[str], Meta(description="Whose expectations apply where they differ. Empty means all.")
-    ] = []
+        list[str] | None, Meta(description="Whose expectations apply where they differ. If none, all do.")
+    ] = None
 
 
 class Request(Struct, frozen=True):

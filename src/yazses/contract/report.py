@@ -88,7 +88,7 @@ def _describe(result: Result) -> list[str]:
         lines.append(f"  about:    {cut(result.description)}")
     if result.options:
         lines.append(f"  options:  {cut(show(result.options))}")
-    if result.input is not None or result.answered:
+    if result.answered or (result.input, result.expected) != (None, None):
         expected, actual = excerpts(result.expected, result.actual)
         lines += [f"  input:    {cut(show(result.input))}", f"  expected: {expected}"]
         lines += [f"  actual:   {actual}"] if result.answered else []

@@ -55,9 +55,10 @@ def run_vector(unit: str, case: Vector, implementation: Implementation) -> Resul
         if (by_platform := platform_expectations(expected)) is None:
             actual = implementation.answer(unit, case.options, case.input)
         else:
-            platforms = implementation.handshake.platforms or list(by_platform)
-            if not platforms or not by_platform.keys() >= set(platforms):
-                raise NoOutputError(f"the case needs an expectation for each of: {', '.join(platforms)}")
+            named = implementation.handshake.platforms
+            platforms = [platform for platform in by_platform if not named or platform in named]
+            if not platforms:
+                raise NoOutputError("the case has no expectation for a platform that the handshake names")
             expected = {BY_PLATFORM: {platform: by_platform[platform] for platform in platforms}}
             actual = answer_by_platform(unit, case, implementation, platforms)
     except NoOutputError as error:

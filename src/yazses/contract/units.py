@@ -24,7 +24,7 @@ from yazses.core.text import (
 from yazses.core.text.options import CommandOptions, DisfluencyOptions, Macro, Replacement, TextOptions
 
 PIPELINE = "text.pipeline"
-_SYS_PLATFORMS = {"linux": "linux", "macos": "darwin", "windows": "win32"}
+PLATFORMS = {"linux": "linux", "macos": "darwin", "windows": "win32"}  # with their sys.platform
 
 
 class Unit(Struct, frozen=True):
@@ -37,7 +37,7 @@ class Unit(Struct, frozen=True):
     @property
     def platforms(self) -> list[str]:
         """Those that each case has an expectation for. Empty if the unit is the same everywhere."""
-        return list(_SYS_PLATFORMS) if "platform" in self.options.__struct_fields__ else []
+        return list(PLATFORMS) if "platform" in self.options.__struct_fields__ else []
 
 
 UNITS: dict[str, Unit] = {}
@@ -162,7 +162,7 @@ class Window(Struct, frozen=True):
 
 @_unit("commands.shortcuts", shortcuts.steps)
 def _shortcuts(command: Action, options: Window) -> list[Any] | None:
-    platform = _SYS_PLATFORMS[options.platform]
+    platform = PLATFORMS[options.platform]
     return _unless_refused(
         shortcuts.steps, command.action, command.args, platform, options.terminal, options.app
     )

@@ -1,6 +1,7 @@
 """JSON values as the contract reads, compares and shows them."""
 
 import json
+import math
 import unicodedata
 from typing import Any, TypeVar
 
@@ -18,17 +19,26 @@ def parse(data: bytes, shape: type[T]) -> T:
         raise ValueError(f"larger than the limit of {MAX_BYTES >> 20} MB")
     too_deep = ValueError(f"nested deeper than the limit of {MAX_DEPTH} levels")
     try:
-        value = json.loads(data.decode("utf-8-sig"))
+        value = json.loads(data.decode("utf-8-sig"), parse_float=_finite, parse_constant=_finite)
     except RecursionError:
         raise too_deep from None
     except UnicodeDecodeError:
         raise ValueError("not UTF-8 text") from None
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not JSON: {error}") from None
     level = [value]
     for _ in range(MAX_DEPTH):
         level = [child for item in level for child in _children(item)]
     if level:
         raise too_deep
     return msgspec.convert(value, shape)
+
+
+def _finite(number: str) -> float:
+    """Python reads NaN and Infinity, and would write them into a report that no one else can parse."""
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"not JSON: {cut(number)} is no finite number")
+    return value
 
 
 def _children(value: Any) -> list[Any]:
