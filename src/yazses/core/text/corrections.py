@@ -15,6 +15,7 @@ from yazses.core.text.parallels import Item, Parallel, best_parallel, items
 from yazses.core.text.tokens import capitalised, is_cjk
 
 _REASON = "self-correction"
+_LEAD_IN = ("preposition", "determiner", "title")
 
 
 class Force(IntEnum):
@@ -84,6 +85,8 @@ def _retracted(draft: Draft, trigger: Trigger, start: int, force: Force) -> Para
         items(draft, start, trigger.first),
         items(draft, trigger.end, draft.clause_end(trigger.end)),
     )
+    if _replaces_nothing(draft, said, repair):
+        return None
     may_restart = force >= Force.RESTART
     if (
         may_restart
@@ -92,6 +95,8 @@ def _retracted(draft: Draft, trigger: Trigger, start: int, force: Force) -> Para
         return first
     if not (draft.starts_sentence(trigger.end) and extents.is_clause(draft, repair)):
         parallel = best_parallel(draft, said, repair)
+        if may_restart and not parallel and (first := extents.restated_day(draft, said, repair)):
+            return first
         if (
             parallel
             and _is_close_enough(draft, parallel, said, repair, force)
@@ -103,25 +108,52 @@ def _retracted(draft: Draft, trigger: Trigger, start: int, force: Force) -> Para
     return start if force is Force.RETRACT and extents.replaces_sentence(draft, said, repair) else None
 
 
+def _replaces_nothing(draft: Draft, said: list[Item], repair: list[Item]) -> bool:
+    """As in "take two, no wait, one moment" and "invite Sam, actually, Kim too"."""
+    lexicon, first, end = draft.lexicon, repair[0].first, repair[-1].end
+    if draft.match(first, lexicon.stalls) == end - first:
+        return said[-1].kind != "unit"
+    last = draft.clause_end(end) if draft.pauses[end] is Pause.COMMA else end
+    adds = draft.ends_with(end, lexicon.additions) or draft.ends_with(last, lexicon.additions)
+    return (
+        bool(adds)
+        and not draft.ends_with(said[-1].end, lexicon.additions)
+        and not extents.is_clause(draft, repair)
+    )
+
+
 def _force_as_spoken(draft: Draft, trigger: Trigger, start: int) -> Force | None:
     """With no pauses to set them off, the words count for less, or are prose: "no, wait ten minutes"."""
     before, after = draft.pauses[trigger.first], draft.pauses[trigger.end]
     if trigger.force is Force.DOUBTFUL:
-        return trigger.force if before is Pause.COMMA and (after is Pause.COMMA or trigger.runs_on) else None
+        is_set_off = before is Pause.COMMA or _adds_bare_value(draft, trigger)
+        return trigger.force if is_set_off and (after is Pause.COMMA or trigger.runs_on) else None
     if before is not Pause.NONE and (after is not Pause.NONE or trigger.runs_on):
         return trigger.force
     is_split = Pause.COMMA in draft.pauses[trigger.first + 1 : trigger.end]
-    needs_pause = is_split or (trigger.force is Force.REPAIR and not trigger.runs_on)
+    may_be_prose = trigger.force is Force.REPAIR or trigger.end - trigger.first == 1  # correction 8 per day
+    needs_pause = is_split or (may_be_prose and not trigger.runs_on)
     if (needs_pause and after is Pause.NONE) or is_cjk(draft.keys[trigger.first]):
         return None
-    starts_again = draft.keys[start : start + 2] == draft.keys[trigger.end : trigger.end + 2]
+    shared = 1 if draft.keys[start] in draft.lexicon.verbs else 2
+    starts_again = draft.keys[start : start + shared] == draft.keys[trigger.end : trigger.end + shared]
     return trigger.force if starts_again else Force.DOUBTFUL
+
+
+def _adds_bare_value(draft: Draft, trigger: Trigger) -> bool:
+    """As in "See you on Monday. Sorry, Tuesday.", where the recognizer heard two sentences."""
+    end = draft.clause_end(trigger.end)
+    kinds = {item.kind for item in items(draft, trigger.end, end)}
+    is_sentence = draft.gaps[trigger.first] == ". " and draft.gaps[end].strip() in (".", "")
+    return is_sentence and kinds <= {"number", "unit", "day", "month"} and draft.pauses[end] is Pause.STOP
 
 
 def _is_close_enough(
     draft: Draft, parallel: Parallel, said: list[Item], repair: list[Item], force: Force
 ) -> bool:
     tail = repair[len(parallel.new) :]
+    if force <= Force.REPAIR and _may_be_contrast(draft, parallel, said, force):
+        return False
     if force is Force.REPAIR or (force > Force.REPAIR and draft.starts_sentence(repair[0].first)):
         return not (
             parallel.guesses and tail and tail[0].kind != "preposition"
@@ -139,6 +171,16 @@ def _is_close_enough(
             parallel.is_typed and is_near and not is_answer and not (goes_on and said[0].kind != "determiner")
         )
     return True
+
+
+def _may_be_contrast(draft: Draft, parallel: Parallel, said: list[Item], force: Force) -> bool:
+    """In "not on Monday, I mean Tuesday" and "it can't be 5, no, 6" the repair may name what does hold."""
+    negations = draft.lexicon.negations
+    lead = [item.key for item in said if item.first < parallel.old[0].first and item.kind not in _LEAD_IN]
+    if force is Force.REPAIR:
+        return len(lead) == 1 and lead[0] in negations
+    is_bare_no = draft.keys[parallel.new[0].first - 1] in negations
+    return any(word in negations for word in (lead if is_bare_no else lead[-1:]))
 
 
 def _is_talked_about(draft: Draft, trigger: Trigger) -> bool:

@@ -1,5 +1,7 @@
 """How far back a correction reaches, judged by the shape of the clauses on both sides of its trigger."""
 
+from itertools import pairwise
+
 from yazses.core.text.draft import Draft, Pause
 from yazses.core.text.parallels import PLAIN, Item, Parallel
 from yazses.core.text.tokens import is_cjk
@@ -66,6 +68,8 @@ def restarted_clause(draft: Draft, said: list[Item], repair: list[Item], is_sure
     candidates = []
     for index in _clause_starts(draft, said):
         clause, opening = said[index:], said[index]
+        if _is_verb(draft, opening) and _is_verb(draft, repair[0]) and _keys(clause[1:]) == _keys(repair[1:]):
+            return opening.first  # delete the branch, no wait, keep the branch
         if opening.key.partition("'")[0] != repair[0].key.partition("'")[0] and opening.key != verb.key:
             continue
         if opening.kind not in ("", "pronoun") and not is_clause(draft, repair) and not is_cjk(opening.key):
@@ -107,7 +111,7 @@ def _starts_new_clause(draft: Draft, head: list[Item], tail: list[Item]) -> bool
 
 def restarted_phrase(draft: Draft, said: list[Item], repair: list[Item]) -> int | None:
     """The first word of the closing phrase that the repair says again at another length."""
-    start = draft.clause_start(said[-1].first)
+    lexicon, start = draft.lexicon, draft.clause_start(said[-1].first)
     clause = [item for item in said if item.first >= start]
     opening = repair[0]
     ends_alike = clause[-1].kind == repair[-1].kind not in PLAIN  # in the morning, no wait, at night
@@ -121,12 +125,33 @@ def restarted_phrase(draft: Draft, said: list[Item], repair: list[Item]) -> int 
             is_order = all(word.kind == "auxiliary" or _is_negated(draft, [word]) for word in head)
             return clause[0].first if is_order and len(repair) > 1 and item.kind == "" else None
         if item.kind in ("determiner", "preposition"):
-            is_unclear = _starts_new_clause(draft, head, repair[1:]) or _loses_detail(
-                clause[index + 1 :], repair
+            # "In the bin, no wait, this belongs to Tom" and "at that hour it is shut" are remarks.
+            is_remark = (opening.key in lexicon.pronouns and len(repair) > 2) or any(
+                word.key in lexicon.subjects and _is_verb(draft, verb) for word, verb in pairwise(repair)
             )
-            return None if is_unclear else item.first
-        return item.first if is_clause(draft, repair) and not _is_negated(draft, head) else None
+            is_remark = is_remark or _starts_new_clause(draft, head, repair[1:])
+            return None if is_remark or _loses_detail(clause[index + 1 :], repair) else item.first
+        # In "take it now, no wait, it can wait" an object comes back as the subject of a remark.
+        leads_in = head[-1].key in lexicon.reporting_verbs or head[-1].key in lexicon.subordinators
+        is_subject = item.key in lexicon.subjects and item.key not in lexicon.pronouns
+        is_restart = (leads_in or is_subject or _is_verb(draft, item)) and is_clause(draft, repair)
+        return item.first if is_restart and not _is_negated(draft, head) else None
     return None
+
+
+def _day_length(draft: Draft, words: list[Item]) -> int:
+    """How many of the last words name a day, as "tomorrow", "on Friday" and "next week" do."""
+    kinds = [item.kind for item in words[-2:]]
+    length = 2 if kinds in (["which", "day"], ["which", "unit"]) else int(kinds[-1] == "day")
+    return length + (length > 0 and draft.before(words[-length].first) == draft.lexicon.day_preposition)
+
+
+def restated_day(draft: Draft, said: list[Item], repair: list[Item]) -> int | None:
+    """The first word of a closing day that the repair names in another form."""
+    length = _day_length(draft, said)
+    if not 0 < length < len(said) or _day_length(draft, repair) != len(repair):
+        return None
+    return None if said[-length - 1].kind == repair[0].kind == "preposition" else said[-length].first
 
 
 def _loses_detail(retracted: list[Item], repair: list[Item]) -> bool:

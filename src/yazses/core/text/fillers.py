@@ -2,7 +2,9 @@
 
 from yazses.core.text import commas
 from yazses.core.text.draft import COMMAS, STOPS, Draft, Pause
+from yazses.core.text.extents import is_clause
 from yazses.core.text.lexicon import WordList
+from yazses.core.text.parallels import items
 from yazses.core.text.tokens import is_cjk, squeezed
 
 _REASON = "filler"
@@ -58,10 +60,17 @@ def _filler_length(draft: Draft, i: int, chosen: WordList | None, follows_filler
 
 
 def _may_be_in_earnest(draft: Draft, first: int, end: int) -> bool:
-    """As are an opening "You know,", the one in "I know, you know, and he knows", and "嗯" before a yes."""
+    """As in "I know, you know, he knows", "You know, don't you?", and "嗯" before a yes."""
+    lexicon, following = draft.lexicon, draft.key(end)
     if is_cjk(draft.keys[first]):
-        return bool(draft.match(end, draft.lexicon.interjections))
-    return end - first > 1 and (draft.starts_sentence(first) or draft.key(end) in draft.lexicon.conjunctions)
+        return bool(draft.match(end, lexicon.interjections))
+    if end - first == 1:
+        return False
+    if draft.starts_sentence(first):
+        sequel = items(draft, end, draft.clause_end(end))
+        is_statement = is_clause(draft, sequel) and following not in lexicon.auxiliaries
+        return not is_statement or sequel[-1].key == draft.keys[end - 1]
+    return following in lexicon.conjunctions or draft.keys[first - 1] == draft.keys[end - 1]
 
 
 def _is_meant(draft: Draft, first: int, end: int) -> bool:
@@ -112,6 +121,8 @@ def _is_empty_of_meaning(draft: Draft, first: int, end: int) -> bool:
         return previous in lexicon.auxiliaries or "'" in previous
     if following in lexicon.function_words or following in lexicon.negations:
         return False
+    if previous in lexicon.adverbs:
+        return draft.before(first - 1) in lexicon.subjects  # it just, like, stops
     return previous in lexicon.function_words and previous not in lexicon.pronouns
 
 

@@ -95,6 +95,7 @@ class Lexicon(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     # Repeats
     never_doubled: WordList = NO_WORDS
     emphatic: WordList = NO_WORDS
+    set_phrases: WordList = NO_WORDS
     prefixes: WordList = NO_WORDS
     lettered_terms: WordList = NO_WORDS
     nouns_too: WordList = NO_WORDS
@@ -106,6 +107,8 @@ class Lexicon(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     doubtful_repairs: WordList = NO_WORDS
     run_on_triggers: WordList = NO_WORDS
     glosses: WordList = NO_WORDS
+    stalls: WordList = NO_WORDS
+    additions: WordList = NO_WORDS
     days_without_preposition: WordList = NO_WORDS
     day_preposition: str | None = None
     # Spoken marks and commands

@@ -29,7 +29,12 @@ def _marks_among(names: list[Name], judge: "_Judge") -> list[Name]:
     """Names that stand near each other vouch for each other: who dictates one mark dictates more."""
     sure = {name.first for name in names if judge.is_sure(name)}
     plain = [name for name in names if name.breaks or not (name.mark.wary or name.mark.role)]
-    is_habit = bool(sure) or len(plain) > 1 or (len(names) > 1 and names[-1].end == len(judge.draft))
+    ends_line = any(
+        left.stops and right.breaks and left.end == right.first for left, right in pairwise(names)
+    )
+    is_habit = (
+        bool(sure) or ends_line or len(plain) > 1 or (len(names) > 1 and names[-1].end == len(judge.draft))
+    )
     last_close = max((name.first for name in names if name.closes), default=-1)
     first_open = min((name.end for name in names if name.opens), default=len(judge.draft))
 
@@ -116,6 +121,8 @@ class _Judge:
         if name.mark.role or self._ends_question(name) or draft.is_name(name.first - 1):
             return False
         if previous in lexicon.particles:
+            if earlier in lexicon.copulas and name.stops and not name.mark.wary:
+                return False  # it is over full stop
             return not any(draft.key(name.first - back) in lexicon.phrasal_verbs for back in (2, 3))
         if previous in lexicon.auxiliaries:
             ends_clause = not self.following(name) or self._starts_sentence(name.end)
@@ -127,6 +134,8 @@ class _Judge:
         return previous in lexicon.function_words and not lexicon.kind(previous)
 
     def _has_content_after(self, name: Name) -> bool:
+        if self.previous(name) in self.lexicon.mentions:
+            return bool(self.following(name))
         return not name.mark.wary and self.following(name) not in ("", *self.lexicon.function_words)
 
     def _reads_on(self, name: Name) -> bool:

@@ -20,7 +20,7 @@ def parse_count(spoken: str, words: dict[str, int]) -> int | None:
         rest, value = rest.removeprefix(word), words[word]
         if value == 1000:
             total, group = (group or 1) * 1000, 0
-        elif (value == 100 or word == "十") and 0 < group % value < 10:
+        elif (value == 100 or word == "十") and group % value:
             group += group % value * (value - 1)
         elif value > 0:
             fills_gap = group % 10 ** len(str(value)) == 0 or (group % 100 in (60, 80) and value < 20)

@@ -1,12 +1,15 @@
 """Finds the words that a repair stands in for, by the likeness of the two."""
 
+import re
+
 from msgspec import Struct
 
 from yazses.core.text.draft import Draft, Pause
 from yazses.core.text.tokens import is_cjk
 
 # Kinds that are only guessed from spelling: such a word may also stand in for a plain one.
-PLAIN = ("", "name", "drug")
+PLAIN = ("", "name", "drug", "identifier")
+_IDENTIFIER = re.compile(r"[a-z]+[A-Z_.]")
 _GRAMMATICAL = ("determiner", "preposition", "pronoun", "auxiliary", "other")
 
 
@@ -31,7 +34,9 @@ class Parallel(Struct, frozen=True):
     @property
     def is_typed(self) -> bool:
         """Whether what changes is a value, such as a number, day or name, for another of its kind."""
-        return not self.guesses and any(item.kind not in _GRAMMATICAL for item in self.changed)
+        kinds = {item.kind for item in self.changed}
+        is_anchored = kinds == {"preposition"} and len(self.new) > 1  # before meals, after meals
+        return not self.guesses and (is_anchored or not kinds <= set(_GRAMMATICAL))
 
 
 def items(draft: Draft, first: int, end: int) -> list[Item]:
@@ -52,6 +57,8 @@ def _kind(draft: Draft, i: int) -> str:
     lexicon, word = draft.lexicon, draft.keys[i]
     if word in lexicon.titles:
         return "title"
+    if len(word) == 1 and draft.is_name(i):
+        return "letter"  # Exhibit A
     if word in lexicon.articles:
         return "determiner"
     if word in lexicon.pronouns and not draft.after(i + 1):
@@ -68,6 +75,8 @@ def _kind(draft: Draft, i: int) -> str:
         return "pronoun"
     if word in lexicon.function_words or word in lexicon.negations or word in lexicon.adverbs:
         return "other"
+    if _IDENTIFIER.match(draft.words[i]):
+        return "identifier"
     return "name" if draft.is_name(i) else ""
 
 
@@ -109,8 +118,13 @@ def _is_sound(draft: Draft, parallel: Parallel, said: list[Item], repair: list[I
     changed = {item.kind for item in parallel.changed}
     if not _score(parallel):
         return reaches_trigger and _is_only_candidate(draft, said, repair)
+    groups = old[0].key.split()
+    if all(map(str.isdigit, groups)) and len(groups) > len(new[0].key.split()):
+        return False  # "555 1234, sorry, 4321": which group?
     if parallel.guesses and changed & {"pronoun", "auxiliary"}:
         return False  # "I'm tired, I mean, I worked": two clauses, and little alike
+    if parallel.guesses and new[0].key in draft.lexicon.pronouns and len(repair) > len(new):
+        return False  # "in the bin, no wait, this belongs to Tom"
     if len(new) == 1 and changed <= {"pronoun", "determiner"} and old[0] is not said[0]:
         return False  # "I love you, I mean it"
     if reaches_trigger or not changed or changed <= set(_GRAMMATICAL):

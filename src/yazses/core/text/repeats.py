@@ -72,15 +72,19 @@ def _is_broken_off(draft: Draft, first: int, length: int) -> bool:
 def _is_restart(draft: Draft, first: int, length: int, copies: int) -> bool:
     lexicon, end = draft.lexicon, first + length * copies
     phrase = draft.keys[first : first + length]
-    if " ".join(phrase) in lexicon.emphatic or draft.before(first) in lexicon.mentions:
+    is_mentioned = draft.before(first) in lexicon.mentions and phrase[0] not in lexicon.subjects
+    if " ".join(phrase) in lexicon.emphatic or is_mentioned:
         return False
+    if length == 1 and draft.match(end - 1, lexicon.set_phrases):
+        return False  # I'd love to, to be honest
     if not draft.after(end):
         return False  # a restart goes on to say something
     if phrase[0] in lexicon.linking_words and draft.keys[end] in lexicon.keyword_heads:
         return False
     if is_cjk(phrase[0]):
         return _is_cjk_restart(draft, first, length, copies)
-    if any(lexicon.is_number(word) and word not in lexicon.articles for word in phrase):
+    may_count = length == 1 and copies == 2 and draft.pauses[first + 1] is Pause.COMMA  # um, um bem grande
+    if any(lexicon.is_number(word) and (may_count or word not in lexicon.articles) for word in phrase):
         return False
     if len(phrase[0]) == 1 and (_is_letter(draft, first - 1) or _is_letter(draft, end)):
         return False  # spelling
@@ -115,12 +119,7 @@ def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
     lexicon, word, previous = draft.lexicon, draft.keys[first], draft.before(first)
     paused = draft.pauses[first + 1] is Pause.COMMA
     if word not in lexicon.function_words:
-        # "I need need to", but not "the things I need need washing".
-        follows_subject = previous in lexicon.subjects and _starts_clause(draft, first - 1)
-        is_verb = word in lexicon.verbs.phrases
-        return is_verb and (
-            (follows_subject and not paused) or (copies > 2 and bool(previous) and not paused)
-        )
+        return word in lexicon.verbs.phrases and not paused and _is_verb_restart(draft, first, copies)
     if (
         len(word) == 1
         and (previous in lexicon.labels or draft.is_name(first - 1))
@@ -146,7 +145,8 @@ def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
         ends_clause = word in lexicon.subjects and (
             previous in lexicon.auxiliaries or previous in lexicon.prepositions
         )
-        return not (paused and ends_clause)
+        is_paired = previous in lexicon.conjunctions and _is_whole_subject(draft, first - 2)  # Sam and I, I
+        return not (paused and (ends_clause or (is_paired and word in lexicon.subjects)))
     if _starts_clause(draft, first) and not (
         previous in lexicon.subordinators and word in lexicon.auxiliaries
     ):
@@ -158,6 +158,25 @@ def _is_word_restart(draft: Draft, first: int, copies: int) -> bool:
     if word in lexicon.subjects:
         return previous in lexicon.auxiliaries and _starts_clause(draft, first - 1) and not paused
     return False
+
+
+def _is_whole_subject(draft: Draft, last: int) -> bool:
+    """Whether word `last` is a name, or ends an opening such as "my wife"."""
+    return draft.is_name(last) or (
+        draft.key(last - 1) in draft.lexicon.articles and _starts_clause(draft, last - 1)
+    )
+
+
+def _is_verb_restart(draft: Draft, first: int, copies: int) -> bool:
+    """Not in "the things I need need a wash", nor where the second is a noun: "we build build tools"."""
+    lexicon, previous, following = draft.lexicon, draft.before(first), draft.key(first + 2)
+    if copies > 2:
+        return bool(previous)
+    if previous in lexicon.subjects and _starts_clause(draft, first - 1):
+        return following in lexicon.function_words or following in lexicon.adverbs
+    leads = (lexicon.subjects, lexicon.auxiliaries, lexicon.interjections)
+    has_object = following in lexicon.articles or following in lexicon.pronouns
+    return has_object and any(previous in words for words in leads) and not _has_embedded_clause(draft, first)
 
 
 def _has_embedded_clause(draft: Draft, i: int) -> bool:
@@ -181,10 +200,14 @@ def _has_embedded_clause(draft: Draft, i: int) -> bool:
 
 
 def _is_auxiliary_restart(draft: Draft, first: int) -> bool:
-    lexicon = draft.lexicon
-    if draft.pauses[first + 1] is Pause.COMMA and draft.key(first + 2) in lexicon.subjects:
-        return False  # I can, can you?
-    if draft.keys[first] in lexicon.nouns_too and draft.before(first) not in lexicon.subjects:
+    lexicon, previous, following = draft.lexicon, draft.before(first), draft.key(first + 2)
+    paused = draft.pauses[first + 1] is Pause.COMMA
+    asks = following in lexicon.subjects or following in lexicon.pronouns
+    if asks and (paused or previous not in lexicon.function_words):
+        return False  # I can, can you? The question is is it safe.
+    if paused and previous in lexicon.pronouns and not _starts_clause(draft, first - 1):
+        return False  # let it be, be patient
+    if draft.keys[first] in lexicon.nouns_too and previous not in lexicon.subjects:
         return False
     return not _has_embedded_clause(draft, first)
 
@@ -211,7 +234,8 @@ def _may_be_stranded(draft: Draft, first: int) -> bool:
         *lexicon.subjects.phrases,
     ):
         return True
-    return _has_embedded_clause(draft, first)
+    is_question = draft.key(draft.clause_start(first)) in lexicon.question_words  # what is it for, for now?
+    return is_question or _has_embedded_clause(draft, first)
 
 
 def _is_phrase_restart(draft: Draft, first: int, length: int) -> bool:

@@ -99,6 +99,8 @@ def _is_stutter(
     if start in lexicon.prefixes:
         return len(fragments) > 2 or (len(fragments) == 2 and is_known)  # not "re-read"
     if len(fragments) > 1:
+        if draft.words[first] == "-".join(fragments) and draft.after(first + 1) and not is_known:
+            return False  # a p-p plot
         return all(part.islower() for part in fragments[1:]) or "-" in draft.words[first]
     if draft.is_name(first) or draft.before(first) in lexicon.labels or not longest:
         return False  # a T-tube, vitamin D daily
