@@ -1,6 +1,6 @@
 import pytest
 
-from yazses.core.transcript import Hints
+from yazses.core.transcript import Hints, Segment, Transcript
 from yazses.speech import guards, words
 from yazses.speech.backend import Hypothesis
 from yazses.speech.language import choose_language
@@ -119,3 +119,28 @@ def test_skipped_speech_is_found_and_cut_off_in_the_pause():
 )
 def test_the_language_is_chosen_among_the_users_own_and_sticks_in_doubt(hints, seconds, chosen):
     assert choose_language({"la": 0.6, "fr": 0.25, "es": 0.13, "en": 0.02}, hints, seconds) == chosen
+
+
+@pytest.mark.parametrize(
+    ("spoken", "rules"),
+    [
+        (["de"], "de"),
+        (["en", "de"], "mul"),
+        (["en", "zh"], "zh"),
+        (["ja", "zh"], "mul"),
+        (["en", "fa"], "fa"),
+    ],
+)
+def test_mixed_speech_gets_only_rules_that_cannot_harm_another_language(spoken, rules):
+    segments = tuple(Segment(0, 1, "", (), language) for language in spoken)
+    assert Transcript("", segments, 1, "auto", spoken[0], 1).rules_language == rules
+
+
+def test_segments_are_sentences_and_a_title_ends_none():
+    said = pieces(
+        (" Ask", 4), (" Dr", 10), (".", 16), (" Lee", 16), (" today", 22), (".", 30), (" Thanks", 30)
+    )
+    assert [segment.text for segment in words.segments(said, [1.0] * 40, 0)] == [
+        " Ask Dr. Lee today.",
+        " Thanks",
+    ]

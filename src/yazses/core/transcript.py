@@ -7,6 +7,8 @@ from msgspec import Struct
 SAMPLE_RATE = 16_000  # all audio between modules is mono 16-bit PCM at this rate
 AUTO = "auto"
 MIXED = "mul"  # ISO 639's code for several languages
+# These rules touch only their own script, so they are safe beside any language but those that share it.
+_OWN_SCRIPT = {"zh": {"ja", "ko", "yue"}, "fa": {"ar", "ps", "sd", "ur"}}
 
 
 class ModelOptions(Struct, frozen=True):
@@ -48,5 +50,8 @@ class Transcript(Struct, frozen=True):
     @property
     def rules_language(self) -> str:
         """Whose text rules apply. Mixed speech gets the neutral ones: English "um" is a German word."""
-        mixed = any(segment.language not in (None, self.language) for segment in self.segments)
-        return MIXED if mixed else self.language
+        spoken = {self.language, *(segment.language for segment in self.segments if segment.language)}
+        for language, same_script in _OWN_SCRIPT.items():
+            if language in spoken and not spoken & same_script:
+                return language
+        return MIXED if len(spoken) > 1 else self.language

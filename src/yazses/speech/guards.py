@@ -1,13 +1,16 @@
 """Signs that Whisper wrote something other than what was said. Pure."""
 
+import math
 import re
+from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from yazses.speech.backend import Hypothesis
+from yazses.speech.words import Piece
 
-_LOW_CONFIDENCE, _GOOD_CONFIDENCE = -1.0, -0.7  # mean log probabilities
+_LOW_CONFIDENCE, _GOOD_CONFIDENCE = -1.0, -0.85  # mean log probabilities
 _REPEAT = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)  # over tokens, written as characters
 _LOOP_TOKENS = 24
 _ECHO_WORDS = 4
@@ -25,9 +28,12 @@ def is_poor(found: Hypothesis) -> bool:
     return loops(found) or found.mean_log_probability < _LOW_CONFIDENCE
 
 
-def is_convincing(found: Hypothesis) -> bool:
-    """Enough to believe words in a sound that may hold none."""
-    return not loops(found) and found.mean_log_probability >= _GOOD_CONFIDENCE
+def is_convincing(found: Hypothesis, pieces: Sequence[Piece]) -> bool:
+    """Enough to believe words in a sound that may hold none. Doubt about punctuation does not count."""
+    spoken = [math.log(piece.confidence + 1e-9) for piece in pieces if piece.is_spoken]
+    return (
+        bool(spoken) and found.ended and not _repeats(found) and sum(spoken) / len(spoken) >= _GOOD_CONFIDENCE
+    )
 
 
 def only_adds(before: str, after: str, words: int) -> bool:

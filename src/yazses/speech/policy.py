@@ -5,6 +5,8 @@ import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from yazses.core.languages import ENGLISH
 from yazses.core.transcript import Hints
 from yazses.speech import guards, words
@@ -42,8 +44,7 @@ class Reading(NamedTuple):
     pieces: Sequence[Piece]
     foreseen: str  # the words after the cut
     final: bool  # False when a due pass would try harder
-    language: str
-    language_score: float
+    language_scores: dict[str, float]
     draft: Sequence[Tokens]
     stage_ends: dict[str, float]  # on `time.perf_counter`, in order
 
@@ -56,10 +57,7 @@ def read(model: Model, clip: Clip, kind: Kind, stop: Stop) -> Reading:
     stage_ends = {"features": time.perf_counter()}
     window = model.quick.encode(mel, stop)
     stage_ends["encoder"] = time.perf_counter()
-    scores = window.languages() if model.vocabulary.languages else {ENGLISH: 1.0}
-    language = choose_language(scores, clip.hints, _voiced(clip.speech) * STEP_S)
-
-    reader = _Reader(model, clip, language, stop)
+    reader = _Reader(model, clip, window, whole, stop)
     first = found = reader.search(window, whole, reader.earlier, clip.draft)
     final = kind != "draft"
     if final:
@@ -73,16 +71,19 @@ def read(model: Model, clip: Clip, kind: Kind, stop: Stop) -> Reading:
         pieces = reader.completed(pieces, whole, _SPLITS)
     kept, later = words.split_at(pieces, clip.cut)
     stage_ends["decoder"] = time.perf_counter()
-    return Reading(kept, words.text_of(later), final, language, scores[language], first.tried, stage_ends)
+    return Reading(kept, words.text_of(later), final, reader.scores, first.tried, stage_ends)
 
 
 class _Reader:
-    """Reads parts of one clip. A part is a range of its steps."""
+    """Reads a clip in the language of `part`. A part is a range of the clip's steps."""
 
-    def __init__(self, model: Model, clip: Clip, language: str, stop: Stop) -> None:
-        self._model, self._clip, self._language, self._stop = model, clip, language, stop
+    def __init__(self, model: Model, clip: Clip, window: Window, part: range, stop: Stop) -> None:
+        self._model, self._clip, self._stop = model, clip, stop
         self._vocabulary = vocabulary = model.vocabulary
-        context = clip.context if language == clip.hints.previous_language else ""
+        self.scores = window.languages() if vocabulary.languages else {ENGLISH: 1.0}
+        seconds = _voiced(clip.speech[part.start : part.stop]) * STEP_S
+        self._language = choose_language(self.scores, clip.hints, seconds)
+        context = clip.context if self._language == clip.hints.previous_language else ""
         context_tokens = vocabulary.encode(context)[-_CONTEXT_TOKENS:]
         terms = vocabulary.encode(f" {clip.hints.prompt}") if clip.hints.prompt else []
         self.earlier = terms[: _PROMPT_TOKENS - len(context_tokens)] + context_tokens
@@ -104,7 +105,9 @@ class _Reader:
             plain = self.search(window, part, draft=found.tried)
             if poor or not guards.sound_alike(text, decode(plain.tokens)):
                 found = plain
-        return found.first(0) if faint and not guards.is_convincing(found) else found
+        return (
+            found.first(0) if faint and not guards.is_convincing(found, self.pieces(found, part)) else found
+        )
 
     def is_doubtful(self, found: Hypothesis) -> bool:
         """A lone unusual word always has low confidence, and a second try does not change that."""
@@ -113,7 +116,7 @@ class _Reader:
 
     def redone(self, found: Hypothesis, part: range) -> Hypothesis:
         self._stop.check()
-        again = self._afresh(self._model.thorough(), part)
+        again = self.search(self._encode(self._model.thorough(), part), part)
         return again if again.tokens and guards.loops(again) <= guards.loops(found) else found
 
     def completed(self, pieces: Sequence[Piece], part: range, splits: int) -> Sequence[Piece]:
@@ -121,12 +124,18 @@ class _Reader:
         cut = words.unread_speech(pieces, self._clip.speech, part, self._clip.cut)
         if not splits or cut is None or not part.start < cut < part.stop:
             return pieces
+        # Speech in another language is what gets skipped most readily, so each side has its own.
+        clip = self._clip._replace(hints=replace(self._clip.hints, previous_language=self._language))
         again: list[Piece] = []
         sides = range(part.start, cut), range(cut, part.stop)
         for side, before in zip(sides, words.split_at(pieces, cut), strict=True):
-            found = self._afresh(self._model.quick, side)
-            trusted = guards.is_convincing(found)
-            again += self.completed(self.pieces(found, side), side, splits - 1) if trusted else before
+            window = self._encode(self._model.quick, side)
+            reader = _Reader(self._model, clip, window, side, self._stop)
+            found = reader.search(window, side)
+            fresh = reader.pieces(found, side)
+            again += (
+                reader.completed(fresh, side, splits - 1) if guards.is_convincing(found, fresh) else before
+            )
         # One more word in mid-sentence is most often an "um", and not worth the broken sentence.
         needed = 1 if cut > max(words.spoken_steps(pieces), default=0) else 2
         return again if guards.only_adds(words.text_of(pieces), words.text_of(again), needed) else pieces
@@ -137,12 +146,13 @@ class _Reader:
                 text,
                 round(math.exp(min(found.log_probabilities[span])), 4),
                 min(part.start + steps(found.times[span.start]), part.stop - 1),
+                self._language,
             )
             for text, span in self._vocabulary.pieces(found.tokens)
         ]
 
-    def _afresh(self, backend: Backend, part: range) -> Hypothesis:
-        return self.search(backend.encode(self._model.mel(_samples(self._clip, part)), self._stop), part)
+    def _encode(self, backend: Backend, part: range) -> Window:
+        return backend.encode(self._model.mel(_samples(self._clip, part)), self._stop)
 
 
 def _samples(clip: Clip, part: range) -> Floats:

@@ -59,7 +59,8 @@ class Cutter:
 
     def step(self, speech: float, level: float) -> None:
         self._recent.append((speech, level))
-        self._speaking = speech >= (STILL_SPEECH if self._speaking else SPEECH)
+        # A lone whispered word hardly stirs Silero, so little opens a stretch: the decoder has the last say.
+        self._speaking = speech >= (SPEECH if self.open and not self._speaking else STILL_SPEECH)
         if self._speaking:
             self._speech_level = max(level, 0.99 * self._speech_level)
             self._note_speech()

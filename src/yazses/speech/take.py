@@ -1,6 +1,6 @@
 """One recording on its way to a transcript: which pass is worth running now, and what has been read."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +41,7 @@ class Take:
         self._latest: tuple[Pass, Reading] | None = None  # over the first stretch that is not yet settled
         self._segments: list[Segment] = []
         self._text = self._foreseen = ""
-        self._letters = Counter[str]()  # by language
-        self._scores: dict[str, float] = {}
+        self._scores: dict[str, float] = {}  # each language's highest
 
     def feed(self, pcm: bytes) -> None:
         self._pcm += pcm
@@ -100,7 +99,10 @@ class Take:
     def transcript(self) -> Transcript:
         hints = self._hints
         assumed = hints.previous_language or (*hints.languages, ENGLISH)[0]
-        language = max(self._letters, key=self._letters.__getitem__, default=assumed)
+        seconds = defaultdict[str, float](float)
+        for segment in self._segments:
+            seconds[segment.language or assumed] += segment.end - segment.start
+        language = max(seconds, key=seconds.__getitem__, default=assumed)
         return Transcript(
             text=self._text.strip(),
             segments=tuple(self._segments),
@@ -149,12 +151,12 @@ class Take:
         pieces, self._foreseen = words.with_case_of(reading.pieces, self._foreseen), reading.foreseen
         if not words.spoken_steps(pieces):
             return
-        text, language = words.text_of(pieces), reading.language
-        self._text += text
-        self._segments += words.segments(pieces, ran.clip.speech[: ran.clip.cut], ran.stretch.start, language)
-        self._letters[language] += len(text)
-        self._scores[language] = max(reading.language_score, self._scores.get(language, 0.0))
-        self._hints = replace(self._hints, previous_language=language)
+        self._text += words.text_of(pieces)
+        self._segments += words.segments(pieces, ran.clip.speech[: ran.clip.cut], ran.stretch.start)
+        self._scores = {
+            code: max(score, self._scores.get(code, 0)) for code, score in reading.language_scores.items()
+        }
+        self._hints = replace(self._hints, previous_language=pieces[-1].language)
 
 
 def _floats(pcm: bytes | bytearray) -> Floats:

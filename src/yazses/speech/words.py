@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from yazses.core.languages import ENGLISH
 from yazses.core.transcript import Segment, Token
 from yazses.speech.stretches import SPEECH, STEP_S, SURE_SPEECH, steps
 
@@ -16,6 +17,7 @@ _WORD_START = regex.compile(
 _SHORTHAND = regex.compile(r"[\d\p{S}%@&#/]|(?<=\p{Lu})\p{Lu}")  # "$127" is five words
 _FIRST_WORD = regex.compile(r" \w+")
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}\W*$")
+_ABBREVIATION = regex.compile(r"\b(\p{Lu}\w{0,3}|\w)\.$")
 _LONGEST_SOUND = steps(0.7)  # of one token
 _SHORTHAND_SOUND = steps(0.5)  # of each such character
 _ONSET = steps(0.1)  # a word can begin this much before its time
@@ -27,6 +29,7 @@ class Piece(NamedTuple):
     text: str
     confidence: float
     step: int  # about when its sound begins. Punctuation has no sound, and gets the next word's time
+    language: str = ENGLISH
 
     @property
     def is_spoken(self) -> bool:
@@ -88,9 +91,7 @@ def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], part: range,
     return None
 
 
-def segments(
-    pieces: Sequence[Piece], speech: Sequence[float], offset: int, language: str
-) -> Iterator[Segment]:
+def segments(pieces: Sequence[Piece], speech: Sequence[float], offset: int) -> Iterator[Segment]:
     """A segment for each sentence, from its first word to where the voice stops after its last."""
     sentences: list[list[Piece]] = []
     for piece in pieces:
@@ -107,15 +108,17 @@ def segments(
         reach = range(end, min(limit, end + _LONGEST_SOUND))
         end = max((end, *(step + 1 for step in reach if speech[step] >= SPEECH)))
         tokens = tuple(Token(piece.text, piece.confidence) for piece in sentence)
-        yield Segment(_seconds(offset + start), _seconds(offset + end), text_of(sentence), tokens, language)
+        yield Segment(
+            _seconds(offset + start), _seconds(offset + end), text_of(sentence), tokens, sentence[0].language
+        )
 
 
 def _starts_sentence(piece: Piece, before: Sequence[Piece]) -> bool:
-    return bool(
-        _WORD_START.match(piece.text)
-        and _SENTENCE_END.search(before[-1].text)
-        and piece.step - max(spoken_steps(before), default=piece.step) >= _SENTENCE_GAP
-    )
+    if piece.language != before[-1].language:
+        return True
+    gap = piece.step - max(spoken_steps(before), default=piece.step)
+    ended = _WORD_START.match(piece.text) and _SENTENCE_END.search(before[-1].text)
+    return bool(ended) and (gap >= _SENTENCE_GAP or not _ABBREVIATION.search(text_of(before[-3:])))
 
 
 def _seconds(step: int) -> float:
