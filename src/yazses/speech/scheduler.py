@@ -15,7 +15,7 @@ from yazses.speech.model import Model
 from yazses.speech.policy import Reading
 from yazses.speech.take import Pass, Take
 
-_DRAFT_SHARE = 0.33  # a draft waits until passes have taken no more of the time than this
+_DRAFT_SHARE = 0.45  # a draft waits until passes have taken no more of the time than this
 
 
 @dataclass

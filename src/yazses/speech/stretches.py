@@ -14,7 +14,7 @@ def steps(seconds: float) -> int:
 
 
 STILL_SPEECH, SPEECH, SURE_SPEECH = 0.35, 0.5, 0.9  # Silero's probabilities
-TAIL = 2  # quiet steps that end a stretch's audio; the last pass can start after them
+TAIL = 1  # quiet steps that end a stretch's audio; the last pass can start after them
 _LEAD = steps(1.0)  # kept before speech, because Silero can miss a weak first word
 _TRAIL = steps(1.0)  # for as long after speech, any clear sound may be a weak last word
 _SILENCE = steps(3.0)  # ends a stretch of any length

@@ -1,16 +1,13 @@
 """Runs the two graphs: a short encoder window that acts like the full one, and a decoder over a tree."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from yazses.speech.backend import FULL_WINDOW_FRAMES, Floats, Hypothesis, Stop, Tokens
 from yazses.speech.onnx.alignment import token_times
+from yazses.speech.onnx.runtime import open_networks
 from yazses.speech.onnx.search import BEAMS, MARGIN, Choices, beam_search
 from yazses.speech.vocabulary import Vocabulary
 from yazses.speech.weights import HEAD_SIZE, Weights
@@ -18,7 +15,6 @@ from yazses.speech.weights import HEAD_SIZE, Weights
 _POSITIONS = FULL_WINDOW_FRAMES // 2
 _EXACT_PADDING = 8  # positions after the audio that are kept one by one
 _HIDDEN = -1e9
-GRAPH_REVISION = 1  # raise it with any change to `graphs`, or saved graphs will be used in their place
 
 
 class OnnxBackend:
@@ -29,8 +25,7 @@ class OnnxBackend:
         weights = Weights(folder)
         self.vocabulary = vocabulary
         self.timing_heads = weights.timing_heads()
-        self._encoder = _session(_graph("encoder", weights), folder, threads)
-        self.decoder = _session(_graph("decoder", weights), folder, threads)
+        self._encoder, self.decoder = open_networks(weights, threads)
         self._audio_positions = weights.read("encoder/position_encodings/encodings")
         self._text_positions = weights.read("decoder/position_encodings/encodings")
         self._embeddings = weights.mapped("decoder/embeddings/weight")
@@ -53,7 +48,7 @@ class OnnxBackend:
             "positions": self._audio_positions[positions],
             "bias": np.tile(weight, (1, 1, len(weight), 1)),
         }
-        return _Window(self, _run(self._encoder, feed, stop), weight, frames // 2, stop)
+        return _Window(self, self._encoder.run(feed, stop), weight, frames // 2, stop)
 
     def embed(self, tokens: list[int], depths: list[int]) -> Floats:
         embedded: Floats = self._embeddings[tokens] / self._embedding_scales[tokens, None]
@@ -129,48 +124,10 @@ class _Window:
             **{f"past{index}": part for index, part in enumerate(self._cache)},
             **self._audio,
         }
-        logits, queries, *self._cache = _run(self._backend.decoder, feed, self._stop)
+        logits, queries, *self._cache = self._backend.decoder.run(feed, self._stop)
         self._queries.update(zip(paths, queries.swapaxes(0, 1), strict=True))
         rows: Floats = logits[0]
         return rows
-
-
-def _run(session: Any, feed: dict[str, Any], stop: Stop) -> list[Floats]:
-    options = onnxruntime.RunOptions()
-    with stop.interrupting(lambda: setattr(options, "terminate", True)):
-        outputs: list[Floats] = session.run(None, feed, options)
-    return outputs
-
-
-def _graph(part: str, weights: Weights) -> bytes:
-    """Saved beside the model, because importing `onnx` to build it takes half a second."""
-    saved = weights.file.with_name(f"{part}-{GRAPH_REVISION}.onnx")
-    with suppress(FileNotFoundError):
-        return saved.read_bytes()
-
-    from yazses.speech.onnx.graphs import decoder_graph, encoder_graph
-
-    graph = {"encoder": encoder_graph, "decoder": decoder_graph}[part](weights)
-    partial = saved.with_suffix(f".{os.getpid()}")
-    with suppress(OSError):  # on a full or read-only disk it is built again next time
-        partial.write_bytes(graph)
-        partial.replace(saved)
-    return graph
-
-
-def _session(graph: bytes, folder: Path, threads: int) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 4  # an interrupted run is not worth a line on stderr
-    options.enable_mem_pattern = False  # no two runs have the same shapes
-    for key, value in {
-        "session.model_external_initializers_file_folder_path": str(folder),
-        # Without VNNI, products of signed bytes saturate. This switches to unsigned ones on those CPUs.
-        "session.x64quantprecision": "1",
-        "session.force_spinning_stop": "1",  # threads sleep as soon as a run ends
-    }.items():
-        options.add_session_config_entry(key, value)
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
 
 
 def _log_softmax(logits: Floats) -> Floats:

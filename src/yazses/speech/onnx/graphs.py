@@ -162,3 +162,11 @@ def decoder_graph(weights: Weights) -> bytes:
     logits = graph.enter(graph.op("Gather", x, wanted, axis=1), "decoder", "projection")
     asked = graph.op("Gather", graph.op("Concat", *queries, axis=0), wanted, axis=1)
     return graph.serialize([logits, asked, *cache])
+
+
+def probe_graph(weights: Weights) -> bytes:
+    """Multiplies `rows` of bytes by the largest weights, to see whether this CPU does that exactly."""
+    graph = _Graph(weights)
+    largest = graph.constant(np.full((HEAD_SIZE, HEAD_SIZE), 127, np.int8))
+    product = graph.op("MatMulInteger", graph.input("rows", TensorProto.UINT8), largest)
+    return graph.serialize([graph.op("Cast", product, to=TensorProto.FLOAT)])

@@ -60,7 +60,8 @@ def beam_search(score: Scorer, end: int, max_tokens: int, draft: Sequence[Tokens
 
 
 def _with_guess(path: Tokens, drafted: Tokens) -> Tokens:
-    """`path`, continued as the draft continues after the same token at about the same place."""
+    """`path`, continued as the draft continues after the same token at about the same place, or else
+    closed with the draft's last mark."""
     places = [place for place, token in enumerate(drafted, 1) if (token,) == path[-1:]]
-    place = min(places, key=lambda place: abs(place - len(path)), default=len(drafted))
+    place = min(places, key=lambda place: abs(place - len(path)), default=len(drafted) - 1)
     return path + drafted[place : place + _GUESS_TOKENS]
