@@ -21,6 +21,7 @@ class Network:
         options.intra_op_num_threads = threads
         options.log_severity_level = 4  # an interrupted run is not worth a line on stderr
         options.enable_mem_pattern = False  # no two runs have the same shapes
+        options.enable_cpu_mem_arena = False  # an arena would keep what the longest stretch ever needed
         for key, value in {
             "session.model_external_initializers_file_folder_path": str(weights.file.parent),
             "session.x64quantprecision": str(int(unsigned)),
