@@ -13,7 +13,9 @@ from yazses.bench.summary import Noise, Percentiles
 
 def row(reference, ours, theirs, wait_ms=10.0, language="de", detected="de"):
     yazses, stock = Heard(ours, detected, wait_ms if ours else None), Heard(theirs, language, 100.0)
-    return Row("clip", language, reference, yazses, ours, {"recognition": wait_ms} if ours else {}, stock)
+    return Row(
+        "clip", 1.0, language, reference, yazses, ours, {"recognition": wait_ms} if ours else {}, stock
+    )
 
 
 def test_a_dictation_that_gave_nothing_is_counted_and_is_not_a_quick_one():

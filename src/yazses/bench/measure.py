@@ -26,6 +26,7 @@ class Heard(Struct, frozen=True):
 
 class Row(Struct, frozen=True):
     clip: str
+    seconds: float  # for which the key was held
     language: str
     reference: str
     yazses: Heard
@@ -72,7 +73,8 @@ def measure(
                     f"recognition: {k}": ms for k, ms in result.recognizer_ms.items()
                 }
             theirs = stock.hear(take, pinned=recipe.language == "pinned") if stock else None
-            rows.append(Row(take.name, take.language, take.text, ours, result.typed, stages, theirs))
+            seconds = round(take.release / SAMPLE_RATE, 2)
+            rows.append(Row(take.name, seconds, take.language, take.text, ours, result.typed, stages, theirs))
     return rows
 
 
