@@ -43,6 +43,13 @@ def test_a_quiet_phrase_in_ten_seconds_of_silence_is_heard_once(transcriber, mod
     assert 6 < segment.start < segment.end < 7.3
 
 
+def test_speech_at_seventy_decibels_below_full_scale_is_heard(transcriber):
+    clip = speech("report")
+    assert words(transcriber().transcribe([pcm(clip * 3e-4 / clip.std())], Hints()).text) == words(
+        SAID["report"]
+    )
+
+
 def test_the_vocabulary_stays_out_of_the_text(transcriber):
     assert words(transcriber().transcribe([pcm(speech("yes"))], Hints(prompt=TERMS)).text) == ["yes"]
 

@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
+from yazses.speech.onnx.runtime import save_graphs
+from yazses.speech.weights import Weights
+
 _TIMESTAMP_STEP_S = 0.02
 
 
@@ -82,6 +85,7 @@ def convert(source: Path, target: Path) -> None:
     spec.save(str(target))
     for name in ("tokenizer.json", "preprocessor_config.json"):
         shutil.copyfile(source / name, target / name)
+    save_graphs(Weights(target))
 
 
 def _vocabulary(tokenizer: Path, size: int) -> list[str]:

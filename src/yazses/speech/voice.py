@@ -9,6 +9,8 @@ from yazses.speech.stretches import STEP_SAMPLES, STILL_SPEECH
 _CONTEXT_SAMPLES = 64  # Silero reads each step together with the end of the one before
 # Silero adapts to a voice, and then misses a much quieter one. So it forgets after this many quiet steps.
 _FORGET_AFTER = 16
+# It also misses a voice that is very quiet throughout, so that is turned up towards this level.
+_AUDIBLE, _MAX_GAIN, _PEAK_DECAY = 0.02, 10, 0.995
 _FRESH = np.zeros((1, 1, 128), np.float32)
 
 
@@ -20,6 +22,7 @@ class VoiceDetector:
         self._pending = np.zeros(_CONTEXT_SAMPLES, np.float32)
         self._hidden = self._cell = _FRESH
         self._quiet = 0
+        self._peak = 0.0
 
     def hear(self, samples: Floats) -> list[tuple[float, float]]:
         """The probability of speech and the RMS level of each step that `samples` completes."""
@@ -35,6 +38,10 @@ class VoiceDetector:
         starts = range(0, count * STEP_SAMPLES, STEP_SAMPLES)
         rows = np.stack([self._pending[start : start + _CONTEXT_SAMPLES + STEP_SAMPLES] for start in starts])
         self._pending = self._pending[count * STEP_SAMPLES :]
+        levels = rows[:, _CONTEXT_SAMPLES:].std(axis=1).tolist()
+        for row, level in zip(rows, levels, strict=True):
+            self._peak = max(level, _PEAK_DECAY * self._peak, _AUDIBLE / _MAX_GAIN)
+            row *= max(1.0, _AUDIBLE / self._peak)
         output, self._hidden, self._cell = self._session.run(
             None, {"input": rows, "h": self._hidden, "c": self._cell}
         )
@@ -43,4 +50,4 @@ class VoiceDetector:
             self._quiet = self._quiet + 1 if probability < STILL_SPEECH else 0
         if self._quiet == _FORGET_AFTER:
             self._hidden, self._cell, self._quiet = _FRESH, _FRESH, 0
-        return list(zip(speech, rows[:, _CONTEXT_SAMPLES:].std(axis=1).tolist(), strict=True))
+        return list(zip(speech, levels, strict=True))

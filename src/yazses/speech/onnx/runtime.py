@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import onnxruntime
@@ -50,6 +50,11 @@ def open_networks(weights: Weights, threads: int) -> tuple[Network, Network]:
         Network("encoder", weights, threads, unsigned=unsigned),
         Network("decoder", weights, threads, unsigned=unsigned),
     )
+
+
+def save_graphs(weights: Weights) -> None:
+    for part in get_args(_Part):
+        _graph(part, weights)
 
 
 def _signed_products_saturate(weights: Weights) -> bool:
