@@ -21,6 +21,7 @@ from yazses.speech.onnx.backend import OnnxBackend
 from yazses.speech.vocabulary import Vocabulary
 
 _MAX_THREADS = 8  # one short window gains nothing from more
+_CLOSING_SAMPLES = SAMPLE_RATE // 4  # of silence: Whisper errs more when its padding follows a word at once
 _INT8 = ("int8", "auto", "default")
 
 
@@ -45,7 +46,7 @@ class Model:
         return self.quick if self.device == "cuda" else self._ct2(full=True)
 
     def mel(self, samples: Floats) -> Floats:
-        mel: Floats = self._features(samples)[:, :-1][:, :FULL_WINDOW_FRAMES]
+        mel: Floats = self._features(np.pad(samples, (0, _CLOSING_SAMPLES)))[:, :-1][:, :FULL_WINDOW_FRAMES]
         return mel
 
     def _quick_backend(self) -> Backend:
