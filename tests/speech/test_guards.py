@@ -36,8 +36,9 @@ def test_repeats_that_the_model_ended_are_left_as_spoken():
         ("", False),
     ],
 )
-def test_an_ending_said_twice_is_noticed(text, twice):
-    assert guards.ends_twice(text) is twice
+def test_an_ending_written_twice_is_noticed_unless_there_was_time_to_say_it(text, twice):
+    assert guards.ends_twice(text, 0.3) is twice
+    assert not guards.ends_twice(text, 3)
 
 
 def test_a_listed_term_is_told_from_an_echo_of_the_list():

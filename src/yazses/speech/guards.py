@@ -13,6 +13,7 @@ from yazses.speech.words import Piece
 _LOW_CONFIDENCE, _GOOD_CONFIDENCE = -1.0, -0.85  # mean log probabilities
 _REPEAT = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)  # over tokens, written as characters
 _LOOP_TOKENS = 24
+_QUICK_WORDS_PER_S = 4.5
 _ECHO_WORDS = 4
 _ECHO_LETTERS = 8  # fewer than those words have
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Chinese and Japanese go by character
@@ -47,8 +48,12 @@ def only_adds(before: str, after: str, words: int) -> bool:
     )
 
 
-def ends_twice(text: str) -> bool:
-    return bool(_SAID_AGAIN.search(" ".join([*_words(text), ""])))
+def ends_twice(text: str, speech_seconds: float) -> bool:
+    """People repeat themselves too, but they take time over it."""
+    words = _words(text)
+    return len(words) > _QUICK_WORDS_PER_S * speech_seconds and bool(
+        _SAID_AGAIN.search(" ".join([*words, ""]))
+    )
 
 
 def without_endless_loop(found: Hypothesis) -> Hypothesis:

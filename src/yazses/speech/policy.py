@@ -111,8 +111,9 @@ class _Reader:
 
     def is_doubtful(self, found: Hypothesis) -> bool:
         """A lone unusual word always has low confidence, and a second try does not change that."""
-        unsure = guards.is_poor(found) and _voiced(self._clip.speech) >= _BRIEF
-        return unsure or guards.loops(found) or guards.ends_twice(self._vocabulary.decode(found.tokens))
+        voiced, text = _voiced(self._clip.speech), self._vocabulary.decode(found.tokens)
+        unsure = guards.is_poor(found) and voiced >= _BRIEF
+        return unsure or guards.loops(found) or guards.ends_twice(text, voiced * STEP_S)
 
     def redone(self, found: Hypothesis, part: range) -> Hypothesis:
         self._stop.check()
