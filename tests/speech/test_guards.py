@@ -90,11 +90,18 @@ def test_unspaced_text_is_cut_between_characters():
 
 
 @pytest.mark.parametrize(
-    ("alone", "foreseen", "joined"),
-    [(" But then", " but the", " but then"), (" next", " Next year", " Next"), (" Anna", " and", " Anna")],
+    ("before", "alone", "foreseen", "joined"),
+    [
+        ("Yes,", " But then", " but the", " but then"),
+        ("Yes,", " Anna", " and", " Anna"),
+        ("It works.", " next", " Next year", " Next"),
+        ("It works.", " at last", "", " At last"),
+        ("It works.", " iPhones", "", " iPhones"),
+        ("Fruit, e.g.", " apples", "", " apples"),
+    ],
 )
-def test_the_first_word_after_a_cut_takes_the_case_it_had_in_context(alone, foreseen, joined):
-    assert words.text_of(words.with_case_of(pieces((alone, 0)), foreseen)) == joined
+def test_the_first_word_after_a_cut_takes_the_case_that_suits_its_place(before, alone, foreseen, joined):
+    assert words.text_of(words.following(pieces((alone, 0)), before, foreseen)) == joined
 
 
 def test_skipped_speech_is_found_and_cut_off_in_the_pause():

@@ -148,7 +148,10 @@ class Take:
         self._first_step += unneeded
 
     def _keep(self, ran: Pass, reading: Reading) -> None:
-        pieces, self._foreseen = words.with_case_of(reading.pieces, self._foreseen), reading.foreseen
+        pieces, self._foreseen = (
+            words.following(reading.pieces, ran.clip.context, self._foreseen),
+            reading.foreseen,
+        )
         if not words.spoken_steps(pieces):
             return
         self._text += words.text_of(pieces)

@@ -53,13 +53,19 @@ def split_at(pieces: Sequence[Piece], cut: int) -> tuple[Sequence[Piece], Sequen
     return pieces[:index], pieces[index:]
 
 
-def with_case_of(pieces: Sequence[Piece], foreseen: str) -> Sequence[Piece]:
-    """`foreseen` is how these words began when they were heard after the ones before."""
+def following(pieces: Sequence[Piece], before: str, foreseen: str) -> Sequence[Piece]:
+    """`pieces`, begun in the case that suits the text `before`. `foreseen` is how they began when they
+    were heard together with it."""
     alone, ahead = _FIRST_WORD.match(text_of(pieces)), _FIRST_WORD.match(foreseen)
-    if not alone or not ahead or alone[0].lower() != ahead[0].lower():
+    if not alone:
         return pieces
+    word = alone[0]
+    if ahead and word.lower() == ahead[0].lower():
+        word = ahead[0]
+    if word.islower() and _SENTENCE_END.search(before) and not _ABBREVIATION.search(before):
+        word = word[:2].upper() + word[2:]
     first = pieces[0]
-    return [first._replace(text=(ahead[0] + first.text[len(ahead[0]) :])[: len(first.text)]), *pieces[1:]]
+    return [first._replace(text=word[: len(first.text)] + first.text[len(word) :]), *pieces[1:]]
 
 
 def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], part: range, cut: int) -> int | None:
