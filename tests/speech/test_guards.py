@@ -71,11 +71,12 @@ def test_a_long_number_is_not_taken_for_skipped_speech():
         ("Pay $127. Do it today.", True),
         ("Pay 100. Twenty-seven dollars.", False),
         ("Pay $127. Um.", False),
+        ("They came a week late and left on Sunday.", True),
         ("Something else entirely, 127.", False),
     ],
 )
-def test_a_second_reading_counts_only_if_it_keeps_the_first(after, accepted):
-    assert guards.only_adds("Pay $127.", after, 2) is accepted
+def test_a_second_reading_counts_if_it_keeps_the_first_or_finds_a_whole_phrase(after, accepted):
+    assert guards.recovers("Pay $127.", after, 2) is accepted
 
 
 def test_an_echo_is_noticed_beside_real_speech():
@@ -111,6 +112,11 @@ def test_skipped_speech_is_found_and_cut_off_in_the_pause():
     assert words.unread_speech(first + second, speech, range(100), 100) is None
     assert 30 <= words.unread_speech(first, speech, range(100), 100) < 40
     assert 30 <= words.unread_speech(second, speech, range(100), 100) < 40
+
+
+def test_a_jump_to_the_words_after_the_cut_has_them_taken_away_first():
+    jumped = pieces((" The", 5), (" next", 110), (" one", 120))
+    assert words.unread_speech(jumped, [1.0] * 130, range(130), 100) == 100
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ _LOW_CONFIDENCE, _GOOD_CONFIDENCE = -1.0, -0.85  # mean log probabilities
 _REPEAT = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)  # over tokens, written as characters
 _LOOP_TOKENS = 24
 _QUICK_WORDS_PER_S = 4.5
+_PHRASE_WORDS = 5
 _ECHO_WORDS = 4
 _ECHO_LETTERS = 8  # fewer than those words have
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # Chinese and Japanese go by character
@@ -37,9 +38,12 @@ def is_convincing(found: Hypothesis, pieces: Sequence[Piece]) -> bool:
     )
 
 
-def only_adds(before: str, after: str, words: int) -> bool:
-    """`after` has at least that many more words, every digit of `before`, and nearly all its letters."""
+def recovers(before: str, after: str, words: int) -> bool:
+    """`after` has at least that many more words, every digit of `before`, and nearly all its letters.
+    Or it has a whole phrase more, and `before` was no reading of this speech at all."""
     old, new = _words(before), _words(after)
+    if len(new) >= len(old) + _PHRASE_WORDS:
+        return True
     letters, digits = "".join(old), re.findall(r"\d+", before)
     return (
         len(new) >= len(old) + words

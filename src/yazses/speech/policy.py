@@ -24,7 +24,7 @@ _TOKENS_PER_S = {ENGLISH: 9}  # twice what quick speech needs
 _OTHER_TOKENS_PER_S = 30  # some scripts take several tokens to a letter
 _BRIEF = steps(0.6)
 _FAINT = steps(1.5)  # less voice than this, and never a sure one, may be a sneeze or a door
-_SPLITS = 2  # how deep a stretch is divided in search of skipped speech
+_SPLITS = 3  # how deep a stretch is divided in search of skipped speech
 
 # A "due" pass is certainly needed. An "early" one is the last, unless the speech resumes.
 # A "draft" gives the running text and makes the next pass quicker.
@@ -134,12 +134,13 @@ class _Reader:
             reader = _Reader(self._model, clip, window, side, self._stop)
             found = reader.search(window, side)
             fresh = reader.pieces(found, side)
-            again += (
-                reader.completed(fresh, side, splits - 1) if guards.is_convincing(found, fresh) else before
-            )
+            long = _voiced(clip.speech[side.start : side.stop], SURE_SPEECH) >= _FAINT
+            trusted = not guards.loops(found) if long else guards.is_convincing(found, fresh)
+            again += reader.completed(fresh, side, splits - 1) if trusted else before
+        old, new = (words.split_at(reading, clip.cut)[0] for reading in (pieces, again))
         # One more word in mid-sentence is most often an "um", and not worth the broken sentence.
-        needed = 1 if cut > max(words.spoken_steps(pieces), default=0) else 2
-        return again if guards.only_adds(words.text_of(pieces), words.text_of(again), needed) else pieces
+        needed = 1 if cut > max(words.spoken_steps(old), default=0) else 2
+        return again if guards.recovers(words.text_of(old), words.text_of(new), needed) else pieces
 
     def pieces(self, found: Hypothesis, part: range) -> Sequence[Piece]:
         return [
@@ -160,5 +161,5 @@ def _samples(clip: Clip, part: range) -> Floats:
     return clip.samples[part.start * STEP_SAMPLES : part.stop * STEP_SAMPLES]
 
 
-def _voiced(speech: Sequence[float]) -> int:
-    return sum(probability >= SPEECH for probability in speech)
+def _voiced(speech: Sequence[float], at_least: float = SPEECH) -> int:
+    return sum(probability >= at_least for probability in speech)

@@ -85,8 +85,8 @@ def unread_speech(pieces: Sequence[Piece], speech: Sequence[float], part: range,
         shorthand = _SHORTHAND.findall(text_of(pieces[max(0, first - 3) : last + 3]))
         if len(unread) < _UNREAD + _SHORTHAND_SOUND * len(shorthand):
             continue
-        if not heard and end < part.stop:
-            return end
+        if end < part.stop:
+            return end  # most often it jumped to the next sentence, so that is taken away first
         if not heard:
             between = range(unread[0], unread[-1])
         elif before < part.start:
