@@ -10,7 +10,8 @@ from rapidfuzz.distance import LCSseq
 from yazses.speech.backend import Hypothesis
 from yazses.speech.words import Piece
 
-_LOW_CONFIDENCE, _GOOD_CONFIDENCE = -1.0, -0.85  # mean log probabilities
+_LOW_CONFIDENCE = -1.0  # mean log probability
+_FAIR_CONFIDENCE, _GOOD_CONFIDENCE = -1.6, -0.85  # the same, of the words alone
 _REPEAT = re.compile(r"(.{1,60}?)\1{3,}", re.DOTALL)  # over tokens, written as characters
 _LOOP_TOKENS = 24
 _QUICK_WORDS_PER_S = 4.5
@@ -30,12 +31,12 @@ def is_poor(found: Hypothesis) -> bool:
     return loops(found) or found.mean_log_probability < _LOW_CONFIDENCE
 
 
-def is_convincing(found: Hypothesis, pieces: Sequence[Piece]) -> bool:
-    """Enough to believe words in a sound that may hold none. Doubt about punctuation does not count."""
+def is_convincing(found: Hypothesis, pieces: Sequence[Piece], *, word_length: bool = False) -> bool:
+    """Enough to believe words in a sound that may hold none. Doubt about punctuation does not count,
+    and less will do for a voice that lasted as long as a word."""
+    needed = _FAIR_CONFIDENCE if word_length else _GOOD_CONFIDENCE
     spoken = [math.log(piece.confidence + 1e-9) for piece in pieces if piece.is_spoken]
-    return (
-        bool(spoken) and found.ended and not _repeats(found) and sum(spoken) / len(spoken) >= _GOOD_CONFIDENCE
-    )
+    return bool(spoken) and found.ended and not _repeats(found) and sum(spoken) / len(spoken) >= needed
 
 
 def recovers(before: str, after: str, words: int) -> bool:
