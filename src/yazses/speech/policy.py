@@ -22,7 +22,7 @@ _CONTEXT_TOKENS = 24
 _SPARE_TOKENS = 16
 _TOKENS_PER_S = {ENGLISH: 9}  # twice what quick speech needs
 _OTHER_TOKENS_PER_S = 30  # some scripts take several tokens to a letter
-_BRIEF = steps(0.6)
+_WORD, _BRIEF = steps(0.3), steps(0.6)
 _FAINT = steps(1.5)  # less voice than this, and never a sure one, may be a sneeze or a door
 _SPLITS = 3  # how deep a stretch is divided in search of skipped speech
 
@@ -105,9 +105,12 @@ class _Reader:
             plain = self.search(window, part, draft=found.tried)
             if poor or not guards.sound_alike(text, decode(plain.tokens)):
                 found = plain
-        return (
-            found.first(0) if faint and not guards.is_convincing(found, self.pieces(found, part)) else found
-        )
+        word_length = _voiced(self._clip.speech) >= _WORD
+        # Only the first token tells: after an invented "Thanks", Whisper is sure of "for watching".
+        first = [piece for piece in self.pieces(found, part) if piece.is_spoken][:1]
+        if faint and not guards.is_convincing(found, first, word_length=word_length):
+            return found.first(0)
+        return found
 
     def is_doubtful(self, found: Hypothesis) -> bool:
         """A lone unusual word always has low confidence, and a second try does not change that."""
