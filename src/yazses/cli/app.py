@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import click
@@ -61,12 +62,15 @@ def _run(cleanup: ExitStack) -> None:
     _follow(store, engine)
     if store.exists:  # on a first run, the welcome window asks before it downloads
         engine.allow_download()
+    # Qt loads while the model does, but before the threads below: its start-up crashed now and then
+    # when one of them was importing numpy at the same moment.
+    import_module("yazses.ui.app")
     engine.start()
     threading.Thread(target=_prepare, args=(microphone, engine), name="prepare", daemon=True).start()
     ui: Future[Ui] = Future()
     cleanup.enter_context(control.serving(_handlers(engine, ui)))
 
-    from yazses.cli.services import build_ui  # Qt loads while the model does, with the hotkey already live
+    from yazses.cli.services import build_ui
 
     ui.set_result(build_ui(engine, store, hotkeys))
     gc.freeze()  # a full collection of all that has been loaded could fall between a release and its text
