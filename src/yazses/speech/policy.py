@@ -98,19 +98,18 @@ class _Reader:
 
     def screened(self, found: Hypothesis, window: Window, part: range) -> Hypothesis:
         """Without what came from the prompt, or from a noise that passed for a voice."""
-        decode = self._vocabulary.decode
-        faint = max(self._clip.speech) < SURE_SPEECH and _voiced(self._clip.speech) < _FAINT
+        decode, voiced = self._vocabulary.decode, _voiced(self._clip.speech)
+        faint = max(self._clip.speech) < SURE_SPEECH and voiced < _FAINT
         text, poor = decode(found.tokens), guards.is_poor(found)
         if self.earlier and (faint or poor or guards.may_echo(text, decode(self.earlier))):
             plain = self.search(window, part, draft=found.tried)
             if poor or not guards.sound_alike(text, decode(plain.tokens)):
                 found = plain
-        word_length = _voiced(self._clip.speech) >= _WORD
+        if not faint:
+            return found
         # Only the first token tells: after an invented "Thanks", Whisper is sure of "for watching".
         first = [piece for piece in self.pieces(found, part) if piece.is_spoken][:1]
-        if faint and not guards.is_convincing(found, first, word_length=word_length):
-            return found.first(0)
-        return found
+        return found if guards.is_convincing(found, first, word_length=voiced >= _WORD) else found.first(0)
 
     def is_doubtful(self, found: Hypothesis) -> bool:
         """A lone unusual word always has low confidence, and a second try does not change that."""
